@@ -1,0 +1,39 @@
+// Builds the command, the extension and the panel into dist/.
+import fs from 'node:fs';
+import { build } from 'esbuild';
+
+const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
+const shared = { bundle: true, minify: true, sourcemap: 'linked', format: 'esm', splitting: true, logLevel: 'warning' };
+
+// Splitting makes each `import()` a file of its own, which is neither read nor parsed before its first use.
+const forNode = {
+  ...shared,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  external: ['vscode', '@vscode/ripgrep'],
+  define: { REDLINE_VERSION: JSON.stringify(version) },
+  // Some bundled libraries are CommonJS and expect these.
+  banner: {
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename;",
+  },
+};
+
+fs.rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...forNode,
+    entryPoints: { cli: 'src/hosts/terminal/cli.ts' },
+    outdir: 'dist',
+    chunkNames: 'cli/[name]-[hash]',
+  }),
+  build({ ...forNode, entryPoints: { extension: 'src/hosts/vscode/extension.ts' }, outdir: 'dist/extension' }),
+  build({
+    ...shared,
+    entryPoints: { panel: 'webview/main.tsx' },
+    outdir: 'dist/webview',
+    target: 'chrome120',
+    loader: { '.ttf': 'file' },
+  }),
+]);
+fs.chmodSync('dist/cli.js', 0o755);

@@ -1,0 +1,186 @@
+import { callHandler, type CommandOf, type ConversationCommand, type Handlers } from '../protocol/commands';
+import type { View } from '../protocol/view';
+import { messageOf, shortened } from '../protocol/wording';
+import type { UserMessage } from '../store/entries';
+import type { Workspace } from '../workspace/workspace';
+import type { Listener } from './journal';
+import type { Prompts } from './prompts';
+import { stageCodeBlock } from './review/code-block';
+import type { Review } from './review/review';
+import { runTurn, type TurnOptions } from './turn';
+
+export interface ConversationParts extends TurnOptions {
+  prompts: Prompts;
+  workspace: Workspace;
+}
+
+const TITLE_CHARACTERS = 80;
+const MAX_MESSAGE_CHARACTERS = 2_000_000;
+const LOCK_CHECK_MS = 1000;
+
+/** What a host holds: commands go in, events come out, and at most one turn runs. */
+export class Conversation {
+  private running?: { stopper: AbortController; finished: Promise<void> };
+  private lockWatch?: NodeJS.Timeout;
+  private closed = false;
+
+  private readonly handlers: Handlers<ConversationCommand> = {
+    stop: () => this.running?.stopper.abort(),
+    continue: () => this.view.status.unfinished && this.startTurn(),
+    dropQueued: ({ id }) => this.parts.journal.record({ type: 'unqueued', queuedId: id }),
+    setMode: ({ mode }) => {
+      this.parts.journal.prefer({ type: 'mode', mode });
+      this.parts.prompts.reconsider();
+    },
+    setModel: ({ model, effort }) => this.parts.journal.prefer({ type: 'model', model, effort }),
+    takeOver: () => this.view.status.readOnly && this.load(true),
+    answer: (answer) => this.parts.prompts.answer(answer),
+    decide: (decision) => this.review.decide(decision),
+    settleStale: (command) => this.settleStale(command),
+    tryChanges: ({ files }) => this.review.tryOut(files),
+    commentOnLine: (comment) => this.commentOnLine(comment),
+    proposeCode: async (command) => {
+      this.ensureLog(`Change to ${this.parts.workspace.paths.label(command.path)}`);
+      await stageCodeBlock(command, this.parts);
+    },
+  };
+
+  constructor(private readonly parts: ConversationParts) {}
+
+  get id(): string {
+    return this.parts.journal.id;
+  }
+
+  get view(): View {
+    return this.parts.journal.view;
+  }
+
+  get review(): Review {
+    return this.parts.review;
+  }
+
+  /** Hears deltas from now on; `view.snapshot()` is what they apply to. */
+  subscribe(listener: Listener): () => void {
+    return this.parts.journal.subscribe(listener);
+  }
+
+  /** Loads what is saved, as the writer unless another process is. */
+  async open(): Promise<void> {
+    const { log } = this.parts.journal;
+    if (log.exists) await this.load(!log.heldElsewhere);
+    this.lockWatch = setInterval(() => void this.followLock().catch(() => {}), LOCK_CHECK_MS).unref();
+  }
+
+  /** Starts a turn, or joins the running one. It throws if the message could not be saved. */
+  send(message: UserMessage): void {
+    if (!message.text.trim()) throw new Error('The message is empty.');
+    if (message.text.length > MAX_MESSAGE_CHARACTERS)
+      throw new Error('A message can hold at most 2 million characters.');
+    const { journal, prompts } = this.parts;
+    this.ensureLog(message.text);
+    const waitsInLine = this.running !== undefined || journal.state.queue.size > 0;
+    journal.record({ type: waitsInLine ? 'queued' : 'user', message });
+    prompts.reconsider();
+    this.startTurn();
+  }
+
+  /** Never throws: what goes wrong is shown in the transcript. */
+  async handle(command: ConversationCommand): Promise<void> {
+    await callHandler(this.handlers, command).catch((error: unknown) => this.report(error));
+  }
+
+  report(error: unknown): void {
+    this.parts.journal.flash('error', messageOf(error));
+  }
+
+  async whenIdle(): Promise<void> {
+    while (this.running) await this.running.finished;
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    clearInterval(this.lockWatch);
+    this.running?.stopper.abort();
+    await this.whenIdle();
+    await this.review.settled();
+    this.parts.journal.log.close();
+  }
+
+  private startTurn(): void {
+    if (this.running || this.closed) return;
+    const stopper = new AbortController();
+    this.parts.journal.setStatus({ working: true });
+    this.running = { stopper, finished: this.runToEnd(stopper.signal) };
+  }
+
+  private async runToEnd(signal: AbortSignal): Promise<void> {
+    const { journal, gate, workspace } = this.parts;
+    let failed = false;
+    try {
+      gate.startTurn();
+      await runTurn(this.parts, signal);
+    } catch (error) {
+      failed = !signal.aborted;
+      if (failed) journal.notify('error', messageOf(error));
+      else if (!this.closed) journal.notify('info', 'Stopped.');
+    }
+    await workspace.shell.endStrays();
+    await this.review.refresh().catch((error: unknown) => this.report(error));
+    this.running = undefined;
+    if (journal.state.queue.size > 0 && !failed) this.startTurn();
+    if (!this.running) journal.setStatus({ working: false });
+  }
+
+  private ensureLog(firstWords: string): void {
+    const { journal } = this.parts;
+    if (!journal.log.exists)
+      journal.begin(shortened(firstWords.slice(0, 1000).trim().replace(/\s+/g, ' '), TITLE_CHARACTERS));
+  }
+
+  private async load(asWriter: boolean): Promise<void> {
+    const { journal } = this.parts;
+    if (asWriter) journal.log.takeOver();
+    try {
+      await journal.load(!asWriter);
+    } catch (error) {
+      journal.log.close();
+      throw error;
+    }
+    await this.review.restore();
+  }
+
+  /** Steps back when another window takes over, and steps in when the writer has gone, as after a reload. */
+  private async followLock(): Promise<void> {
+    const { journal } = this.parts;
+    if (!journal.log.exists || journal.log.isWriter) return;
+    journal.setStatus({ readOnly: true });
+    if (this.running) this.running.stopper.abort();
+    else if (!journal.log.heldElsewhere) await this.load(true);
+  }
+
+  private async settleStale({ stage, file, index, action }: CommandOf<'settleStale'>): Promise<void> {
+    const dropped = await this.review.dropStale(stage, file, index);
+    if (!dropped || action === 'drop') return;
+    const text = `Redo the change to ${this.parts.workspace.paths.label(file.path)} that collided with mine, on top of my version.`;
+    this.send({ text, attachments: [], chips: [] });
+  }
+
+  private commentOnLine({ path, line, quote, text }: CommandOf<'commentOnLine'>): void {
+    const place = `${this.parts.workspace.paths.label(path)}:${line}`;
+    const attachments = [
+      {
+        kind: 'selection',
+        path,
+        startLine: line,
+        endLine: line,
+        text: quote,
+        where: 'your change, under review',
+      } as const,
+    ];
+    this.send({
+      text,
+      attachments,
+      chips: [{ id: 'comment', kind: 'selection', label: place, detail: quote, path, line }],
+    });
+  }
+}

@@ -1,0 +1,88 @@
+import type Anthropic from '@anthropic-ai/sdk';
+import type { ToolItem } from '../protocol/items';
+import { messageOf, shortened } from '../protocol/wording';
+import type { ResultContent } from '../store/entries';
+import { hashOf } from '../workspace/comparison';
+import type { LiveFiles } from '../workspace/live-files';
+import type { Gate } from './gate';
+import type { Journal } from './journal';
+import type { Reply } from './model/model';
+import type { Review } from './review/review';
+import type { Toolbox } from './toolbox';
+import { waitingCallItem } from './transcript';
+
+export interface DispatchOptions {
+  journal: Journal;
+  toolbox: Toolbox;
+  gate: Gate;
+  review: Review;
+  files: LiveFiles;
+  saveBeforeCommands: () => boolean;
+}
+
+type ToolUse = Anthropic.ToolUseBlockParam;
+
+const MAX_PARALLEL_CALLS = 10;
+const MAX_SHOWN_CHARACTERS = 32_000;
+
+/** Gives every call of a reply exactly one result. Read-only calls that stand together run side by side. */
+export async function dispatch(options: DispatchOptions, reply: Reply, signal: AbortSignal): Promise<void> {
+  const batches: ToolUse[][] = [];
+  for (const call of reply.content.filter((block) => block.type === 'tool_use')) {
+    const batch = batches.at(-1);
+    const joins =
+      batch &&
+      batch.length < MAX_PARALLEL_CALLS &&
+      [batch[0]!, call].every(({ name }) => options.toolbox.isReadOnly(name));
+    if (joins) batch.push(call);
+    else batches.push([call]);
+  }
+  for (const batch of batches) {
+    await Promise.all(batch.map((call) => runCall(options, call, reply.malformedCalls.includes(call.id), signal)));
+  }
+}
+
+async function runCall(
+  options: DispatchOptions,
+  call: ToolUse,
+  malformed: boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  const { journal, toolbox, gate, review, files } = options;
+  const { id, name } = call;
+  let item = waitingCallItem(id, name);
+  const show = (patch: Partial<ToolItem>): void => {
+    item = { ...item, ...patch };
+    journal.emit({ type: 'item', item });
+  };
+  const finish = (content: ResultContent, patch: Partial<ToolItem>): void => {
+    const text = shortened(patch.text ?? (typeof content === 'string' ? content : ''), MAX_SHOWN_CHARACTERS);
+    journal.record({ type: 'result', callId: id, content, item: { ...item, ...patch, text } });
+  };
+  try {
+    if (malformed) throw new Error('The input was not a valid JSON object, so nothing ran. Send the call again.');
+    const prepared = await toolbox.prepare(name, call.input);
+    show({ subject: prepared.subject, path: prepared.path, line: prepared.line });
+    const clearance = await gate.clear({ id, name, prepared }, signal);
+    if (!clearance.go) return finish(clearance.message, { state: 'refused', brief: clearance.brief, text: '' });
+
+    show({ state: 'running' });
+    if (prepared.access.command !== undefined && options.saveBeforeCommands()) {
+      await files.saveUnsaved((path) => journal.state.seen.has(path));
+    }
+    const { content, failed, brief, shown, edits, seen } = await prepared.run({
+      signal,
+      onOutput: (text) => journal.emit({ type: 'append', id, text }),
+      seenHash: (path) => journal.state.seen.get(path),
+      mayReveal: clearance.mayReveal,
+    });
+    const edited = edits && (await review.submit(edits, { itemId: id, stage: clearance.stage }));
+    if (seen) journal.record({ type: 'seen', path: seen.path, hash: hashOf(seen.text) });
+    if (!edited) return finish(content, { state: failed ? 'failed' : 'done', brief, text: shown });
+    const report = [edited.report, typeof content === 'string' && content].filter(Boolean).join('\n');
+    finish(report, { state: 'done', diffs: edited.diffs, text: '' });
+  } catch (error) {
+    if (!signal.aborted) return finish(messageOf(error) || 'The call failed.', { state: 'failed' });
+    finish('Stopped by the user before it finished.', { state: 'refused', brief: 'stopped', text: '' });
+  }
+}

@@ -1,0 +1,125 @@
+import { randomUUID } from 'node:crypto';
+import type { ConversationEvent, ConversationStatus } from '../protocol/events';
+import type { Item, NoticeItem } from '../protocol/items';
+import { View } from '../protocol/view';
+import type { Entry, Fact } from '../store/entries';
+import type { ConversationLog } from '../store/log';
+import { ConversationState, type Preferences } from './state';
+import { itemsOf } from './transcript';
+
+export type Listener = (event: ConversationEvent) => void;
+
+/** The one way that anything happens to a conversation: a fact is logged, folded into the state, and shown. */
+export class Journal {
+  state: ConversationState;
+  readonly view: View;
+  private readonly listeners = new Set<Listener>();
+
+  constructor(
+    readonly id: string,
+    readonly log: ConversationLog,
+    private readonly folder: string,
+    private readonly defaults: Preferences,
+  ) {
+    this.state = new ConversationState(defaults);
+    const live = { id, title: '', working: false, readOnly: false, prompts: [], retry: null };
+    this.view = new View({ status: { ...live, ...this.derivedStatus() }, items: [], changes: [] });
+  }
+
+  subscribe(listener: Listener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Starts the log, with the choices made so far. */
+  begin(title: string): void {
+    const { mode, model, effort } = this.state.preferences;
+    this.log.create(this.folder, title);
+    this.setStatus({ title });
+    this.record({ type: 'mode', mode });
+    this.record({ type: 'model', model, effort });
+  }
+
+  /** Replaces the state and the transcript with what the log holds. */
+  async load(readOnly: boolean): Promise<void> {
+    const { header, entries, damagedLines } = await this.log.load();
+    const items = new Map<string, Item>();
+    this.state = new ConversationState(this.defaults);
+    for (const entry of entries) {
+      this.state.apply(entry);
+      for (const item of itemsOf(entry)) items.set(item.id, readOnly ? item : interrupted(item));
+    }
+    const status = { ...this.view.status, ...this.derivedStatus(), title: header?.title ?? '', readOnly };
+    this.emit({ type: 'snapshot', snapshot: { status, items: [...items.values()], changes: [] } });
+    if (damagedLines > 0) this.flash('warning', `Parts of ${this.log.file} are damaged. This is what could be read.`);
+  }
+
+  /** Another window may have taken over at any moment. */
+  assertWriter(): void {
+    if (this.log.isWriter) return;
+    if (this.log.exists) this.setStatus({ readOnly: true });
+    throw new Error('This conversation is open in another window or terminal.');
+  }
+
+  record(fact: Fact): Entry {
+    this.assertWriter();
+    const entry = this.log.append(fact);
+    this.state.apply(entry);
+    for (const item of itemsOf(entry)) this.emit({ type: 'item', item });
+    this.setStatus(this.derivedStatus());
+    return entry;
+  }
+
+  /** Before the first message there is no log, and a choice alone does not start one. */
+  prefer(fact: Extract<Fact, { type: 'mode' | 'model' }>): void {
+    if (this.log.exists) return void this.record(fact);
+    this.state.apply({ ...fact, id: '', parentId: null, at: 0 });
+    this.setStatus(this.derivedStatus());
+  }
+
+  /** A notice that stays in the transcript. */
+  notify(level: NoticeItem['level'], text: string): void {
+    try {
+      this.record({ type: 'shown', item: { kind: 'notice', id: randomUUID(), level, text } });
+    } catch {
+      this.flash(level, text); // The notice may well be about the log.
+    }
+  }
+
+  /** A notice that is not logged. */
+  flash(level: NoticeItem['level'], text: string): void {
+    this.emit({ type: 'item', item: { kind: 'notice', id: randomUUID(), level, text } });
+  }
+
+  /** Sends only what differs. */
+  setStatus(patch: Partial<ConversationStatus>): void {
+    const isNew = ([key, value]: [string, unknown]): boolean => {
+      const old = this.view.status[key as keyof ConversationStatus];
+      return old !== value && JSON.stringify(old) !== JSON.stringify(value);
+    };
+    const changed = Object.entries(patch).filter(isNew);
+    if (changed.length > 0) this.emit({ type: 'status', patch: Object.fromEntries(changed) });
+  }
+
+  emit(event: ConversationEvent): void {
+    this.view.apply(event);
+    for (const listener of this.listeners) listener(event);
+  }
+
+  private derivedStatus(): Omit<ConversationStatus, 'id' | 'title' | 'working' | 'readOnly' | 'prompts' | 'retry'> {
+    const { preferences, queue, turnOpen, contextTokens, costUsd } = this.state;
+    return {
+      ...preferences,
+      effort: preferences.effort ?? null,
+      queue: [...queue].map(([id, { text }]) => ({ id, text })),
+      unfinished: turnOpen || queue.size > 0,
+      contextTokens,
+      costUsd,
+    };
+  }
+}
+
+/** A call's result replaces this, if it ever got one. */
+function interrupted(item: Item): Item {
+  return item.kind === 'tool' && item.state === 'waiting' ? { ...item, state: 'failed', brief: 'interrupted' } : item;
+}

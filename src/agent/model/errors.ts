@@ -1,0 +1,52 @@
+import { APIConnectionError, APIError } from '@anthropic-ai/sdk';
+import { messageOf, shortened } from '../../protocol/wording';
+import type { Connection } from './connection';
+import { ModelError } from './model';
+
+const TRANSIENT_TYPES = ['overloaded_error', 'api_error', 'timeout_error', 'rate_limit_error'];
+
+export function toModelError(error: unknown, { baseUrl, credential }: Connection): ModelError {
+  if (error instanceof ModelError) return error;
+  const { origin } = new URL(baseUrl);
+  // A gateway may quote the key back in its complaint.
+  const safe = (text: string): string => shortened(text.replaceAll(Object.values(credential).join(''), '[key]'), 500);
+  if (error instanceof APIConnectionError) {
+    return new ModelError(`Could not reach ${origin}: ${safe(rootCause(error))}.`, 'transient');
+  }
+  if (!(error instanceof APIError))
+    return new ModelError(`The reply broke off: ${safe(rootCause(error))}.`, 'transient');
+  const { status, headers, type, errorCode, apiMessage, message } = error as APIError;
+  const said = safe(apiMessage ?? message).replace(/\.?\s*$/, '.');
+  if (status === 401) return new ModelError(`${origin} did not accept the API key: ${said}`, 'credentials');
+  if (errorCode === 'enforced_spend_limit_reached')
+    return new ModelError(`The spend limit is reached: ${said}`, 'rejected');
+  const transient =
+    status === undefined ? TRANSIENT_TYPES.includes(type ?? '') : [408, 409, 429].includes(status) || status >= 500;
+  if (!transient || headers?.get('x-should-retry') === 'false') {
+    const hint = /retention/i.test(said) ? ' Opus 5.5 (claude-opus-5-5) needs no data retention.' : '';
+    return new ModelError(`The request was refused${status ? ` (${status})` : ''}: ${said}${hint}`, 'rejected');
+  }
+  const summary =
+    type === 'rate_limit_error' || status === 429
+      ? 'The rate limit is reached'
+      : type === 'overloaded_error' || status === 529
+        ? 'The service is overloaded'
+        : 'The service failed';
+  return new ModelError(`${summary}${status ? ` (${status})` : ''}: ${said}`, 'transient', retryAfterMs(headers));
+}
+
+function rootCause(error: unknown): string {
+  const inner =
+    error instanceof AggregateError ? (error.errors[0] as unknown) : error instanceof Error ? error.cause : undefined;
+  return inner ? rootCause(inner) : messageOf(error).replace(/\.$/, '');
+}
+
+function retryAfterMs(headers: Headers | undefined): number | undefined {
+  const after = headers?.get('retry-after') ?? '';
+  const candidates = [
+    parseFloat(headers?.get('retry-after-ms') ?? ''),
+    Number(after || NaN) * 1000,
+    Date.parse(after) - Date.now(),
+  ];
+  return candidates.find((milliseconds) => milliseconds >= 0);
+}

@@ -1,0 +1,39 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { ConversationStatus } from '../protocol/events';
+import { ModelError } from './model/model';
+
+export interface RetryOptions {
+  /** How long to wait in all before giving up. */
+  patienceMs: number;
+  signal: AbortSignal;
+  onWait: (retry: ConversationStatus['retry']) => void;
+}
+
+const FIRST_DELAY_MS = 500;
+const LONGEST_DELAY_MS = 30_000;
+/** A wait that the server names is worth more patience than a guess. */
+const NAMED_WAIT_PATIENCE_MS = 5 * 60_000;
+const MAX_ATTEMPTS = 100;
+
+export async function withRetries<Result>(attempt: () => Promise<Result>, options: RetryOptions): Promise<Result> {
+  const { patienceMs, signal, onWait } = options;
+  let backedOffMs = 0;
+  let waitedMs = 0;
+  for (let failures = 0; ; failures++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof ModelError) || error.kind !== 'transient') throw error;
+      const backOffMs = Math.min(FIRST_DELAY_MS * 2 ** failures, LONGEST_DELAY_MS);
+      const waitMs = error.retryAfterMs ?? backOffMs;
+      backedOffMs += backOffMs;
+      waitedMs += waitMs;
+      if (waitedMs > Math.max(patienceMs, NAMED_WAIT_PATIENCE_MS)) {
+        throw new ModelError(`${error.message} Try again in ${Math.ceil(waitMs / 60_000)} min.`, 'rejected');
+      }
+      if (backedOffMs > patienceMs || failures >= MAX_ATTEMPTS) throw error;
+      onWait({ at: Date.now() + waitMs, reason: error.message });
+      await delay(waitMs, undefined, { signal }).finally(() => onWait(null));
+    }
+  }
+}

@@ -1,0 +1,102 @@
+import type { Attachment } from '../protocol/attachments';
+import type { Stage } from '../protocol/changes';
+import type { Effort } from '../protocol/models';
+import type { Mode } from '../protocol/modes';
+import type { Entry, EntryOf, Fact, UserMessage } from '../store/entries';
+import { applySplice, spliceBetween } from '../store/splice';
+import type { Change } from '../workspace/change-set';
+import { History } from './history';
+
+export interface Preferences {
+  mode: Mode;
+  model: string;
+  effort?: Effort;
+}
+
+/** Everything that the core knows of a conversation, folded from the entries of its current branch. */
+export class ConversationState {
+  readonly history = new History();
+  readonly changes: Record<Stage, Map<string, Change>> = { pending: new Map(), applied: new Map() };
+  /** By path, the hash of the text that the model last saw. */
+  readonly seen = new Map<string, string>();
+  /** By key, the text of the context item last sent. */
+  readonly sent = new Map<string, string>();
+  readonly queue = new Map<string, UserMessage>();
+  prefix?: EntryOf<'prefix'>;
+  unheardNotes: EntryOf<'note'>[] = [];
+  unsentAttachments: Attachment[] = [];
+  turnOpen = false;
+  contextTokens = 0;
+  costUsd = 0;
+
+  constructor(public preferences: Preferences) {}
+
+  apply(entry: Entry): void {
+    this.history.apply(entry);
+    switch (entry.type) {
+      case 'prefix':
+        this.prefix = entry;
+        break;
+      case 'user':
+        this.turnOpen = true;
+        this.unsentAttachments.push(...entry.message.attachments);
+        if (entry.queuedId) this.queue.delete(entry.queuedId);
+        break;
+      case 'queued':
+        this.queue.set(entry.id, entry.message);
+        break;
+      case 'unqueued':
+        this.queue.delete(entry.queuedId);
+        break;
+      case 'context':
+        for (const { key, text } of entry.items) if (key) this.sent.set(key, text);
+        this.unheardNotes = [];
+        this.unsentAttachments = [];
+        break;
+      case 'note':
+        this.unheardNotes.push(entry);
+        break;
+      case 'assistant': {
+        const { input, output, cacheRead, cacheWrite, costUsd } = entry.usage;
+        this.contextTokens = input + cacheRead + cacheWrite + output || this.contextTokens;
+        this.costUsd += costUsd;
+        break;
+      }
+      case 'seen':
+        this.seen.set(entry.path, entry.hash);
+        break;
+      case 'change': {
+        const earlier = this.changes[entry.stage].get(entry.facts.path);
+        const base = entry.base && applySplice(earlier?.base ?? '', entry.base);
+        const proposed = entry.proposed && applySplice(base ?? '', entry.proposed);
+        this.changes[entry.stage].set(entry.facts.path, { ...entry.facts, base, proposed });
+        break;
+      }
+      case 'changeGone':
+        this.changes[entry.stage].delete(entry.path);
+        break;
+      case 'mode':
+        this.preferences = { ...this.preferences, mode: entry.mode };
+        break;
+      case 'model':
+        this.preferences = { ...this.preferences, model: entry.model, effort: entry.effort };
+        break;
+      case 'turnEnded':
+        this.turnOpen = false;
+        break;
+    }
+  }
+
+  /** The fact that `apply` turns back into this change. */
+  changeFact(stage: Stage, path: string, change: Change | undefined): Fact {
+    if (!change) return { type: 'changeGone', stage, path };
+    const { base, proposed, ...facts } = change;
+    return {
+      type: 'change',
+      stage,
+      facts,
+      base: base === null ? null : spliceBetween(this.changes[stage].get(path)?.base ?? '', base),
+      proposed: proposed === null ? null : spliceBetween(base ?? '', proposed),
+    };
+  }
+}

@@ -1,0 +1,92 @@
+import { randomUUID } from 'node:crypto';
+import type { Journal } from './journal';
+import type { Model, ModelRequest, Reply, StreamEvent } from './model/model';
+import { withRetries } from './retry';
+import { blockItemId, itemsOf, waitingCallItem } from './transcript';
+
+/** Replies with these stop reasons are paid for, but neither kept nor acted on. */
+const DISCARDED = ['refusal', 'schema_enforcement_failed'];
+const NO_USAGE = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, costUsd: 0 };
+
+export interface StepOptions {
+  journal: Journal;
+  model: Model;
+  patienceMs: number;
+}
+
+/** One model request: streams the reply into the transcript, retries what may pass, and logs the result. */
+export function runStep({ journal, model, patienceMs }: StepOptions, signal: AbortSignal): Promise<Reply> {
+  const attempt = async (): Promise<Reply> => {
+    const { prefix, preferences, history } = journal.state;
+    if (!prefix) throw new Error('The conversation has no system prompt.');
+    const { system, tools } = prefix;
+    const request: ModelRequest = {
+      model: preferences.model,
+      effort: preferences.effort,
+      system,
+      tools,
+      messages: history.messages,
+    };
+    const draft = new StreamedRows(journal, request.model);
+    try {
+      const reply = await model.stream(request, signal, (event) => draft.add(event));
+      const kept = DISCARDED.includes(reply.stopReason) ? { ...reply, content: [] } : reply;
+      draft.replaceWith(kept);
+      return kept;
+    } catch (error) {
+      if (signal.aborted) draft.keepWords();
+      else draft.remove();
+      throw error;
+    }
+  };
+  return withRetries(attempt, { patienceMs, signal, onWait: (retry) => journal.setStatus({ retry }) });
+}
+
+/** The transcript rows of a reply that is still arriving. */
+class StreamedRows {
+  private readonly stepId = randomUUID().slice(-12);
+  private readonly ids = new Set<string>();
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly model: string,
+  ) {}
+
+  add(event: StreamEvent): void {
+    if (event.type !== 'call' && !event.text) return;
+    const id = event.type === 'call' ? event.id : blockItemId(this.stepId, event.index);
+    if (event.type === 'call') this.journal.emit({ type: 'item', item: waitingCallItem(id, event.name) });
+    else if (this.ids.has(id)) this.journal.emit({ type: 'append', id, text: event.text });
+    else
+      this.journal.emit({
+        type: 'item',
+        item: { kind: event.type === 'text' ? 'reply' : 'thinking', id, text: event.text },
+      });
+    this.ids.add(id);
+  }
+
+  replaceWith({ content, usage }: Pick<Reply, 'content' | 'usage'>): void {
+    const fact = { type: 'assistant', stepId: this.stepId, content, model: this.model, usage } as const;
+    const finalIds = itemsOf({ ...fact, id: '', parentId: null, at: 0 }).map((item) => item.id);
+    // When blocks were dropped, the rows that remain could otherwise end up out of order.
+    if (finalIds.join() !== [...this.ids].join()) this.remove();
+    this.journal.record(fact);
+  }
+
+  /** After Stop, the model keeps what it had said. Thinking without its signature is for display only. */
+  keepWords(): void {
+    const items = [...this.ids].flatMap((id) => this.journal.view.items.get(id) ?? []);
+    this.remove();
+    for (const item of items)
+      if (item.kind === 'thinking') this.journal.record({ type: 'shown', item: { ...item, id: randomUUID() } });
+    const content = items
+      .filter((item) => item.kind === 'reply' && item.text.trim())
+      .map((item) => ({ type: 'text' as const, text: item.text.toWellFormed() }));
+    if (content.length > 0) this.replaceWith({ content, usage: NO_USAGE });
+  }
+
+  remove(): void {
+    for (const id of this.ids) this.journal.emit({ type: 'removeItem', id });
+    this.ids.clear();
+  }
+}

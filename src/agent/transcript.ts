@@ -1,0 +1,31 @@
+import type { Item, ToolItem } from '../protocol/items';
+import type { Entry } from '../store/entries';
+
+/** A streamed block and its logged form share this id, so the one replaces the other in place. */
+export function blockItemId(stepId: string, index: number): string {
+  return `${stepId}-${index}`;
+}
+
+export function waitingCallItem(id: string, name: string): ToolItem {
+  return { kind: 'tool', id, name, state: 'waiting', subject: '', text: '' };
+}
+
+/** The transcript rows that an entry adds or replaces. */
+export function itemsOf(entry: Entry): Item[] {
+  switch (entry.type) {
+    case 'user':
+      return [{ kind: 'user', id: entry.id, text: entry.message.text, chips: entry.message.chips }];
+    case 'assistant':
+      return entry.content.flatMap((block, index): Item | [] => {
+        const id = blockItemId(entry.stepId, index);
+        if (block.type === 'text') return { kind: 'reply', id, text: block.text };
+        if (block.type === 'thinking' && block.thinking) return { kind: 'thinking', id, text: block.thinking };
+        return block.type === 'tool_use' ? waitingCallItem(block.id, block.name) : [];
+      });
+    case 'result':
+    case 'shown':
+      return [entry.item];
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,129 @@
+import { randomUUID } from 'node:crypto';
+import os from 'node:os';
+import path from 'node:path';
+import { Conversation } from './agent/conversation';
+import { Gate } from './agent/gate';
+import { Journal } from './agent/journal';
+import type { Model } from './agent/model/model';
+import { mayReveal, type Policy } from './agent/permissions/decide';
+import { Prompts } from './agent/prompts';
+import { Review } from './agent/review/review';
+import type { Preferences } from './agent/state';
+import { Toolbox } from './agent/toolbox';
+import type { ContextRequest } from './agent/turn';
+import { attachmentItems } from './context/attachments';
+import { loadSettings } from './context/settings';
+import { surroundingsItem } from './context/surroundings';
+import type { Stage } from './protocol/changes';
+import type { HistoryEntry } from './protocol/events';
+import { DEFAULT_MODEL, modelInfo } from './protocol/models';
+import { ConversationStore } from './store/conversations';
+import type { ContextItem } from './store/entries';
+import { builtInTools } from './tools/built-in';
+import { ChangeSet } from './workspace/change-set';
+import type { Editor } from './workspace/editor';
+import { commandEnvironment, withoutCredentials } from './workspace/environment';
+import { currentBranch, isGitIgnored } from './workspace/git';
+import { LiveFiles } from './workspace/live-files';
+import { isUntitled, Paths, realPath } from './workspace/paths';
+import { Search } from './workspace/search';
+import { Shell } from './workspace/shell';
+
+/** What a way in supplies. */
+export interface Host {
+  roots: string[];
+  env: NodeJS.ProcessEnv;
+  /** Which wins where the login shell's environment and `env` differ. */
+  preferredEnvironment: 'inherited' | 'login';
+  /** Whether there is a person to ask. */
+  interactive: boolean;
+  /** False in Restricted Mode. */
+  trusted: () => boolean;
+  editor: Editor;
+  model: Model;
+  ripgrep: () => Promise<string>;
+  saveBeforeCommands: () => boolean;
+}
+
+const INTERACTIVE_PATIENCE_MS = 45 * 60_000;
+const UNATTENDED_PATIENCE_MS = 16_000;
+
+/** Wires the layers together. Every host starts here. */
+export class Agent {
+  readonly paths: Paths;
+  readonly store: ConversationStore;
+  private readonly claudeHome: string;
+  private readonly childEnv: NodeJS.ProcessEnv;
+  private loginEnv?: Promise<NodeJS.ProcessEnv>;
+
+  constructor(private readonly host: Host) {
+    const home = (process.platform === 'win32' ? host.env.USERPROFILE : host.env.HOME) || os.homedir();
+    this.paths = new Paths(host.roots, home);
+    this.store = new ConversationStore(realPath(path.resolve(host.env.REDLINE_HOME || path.join(home, '.redline'))));
+    this.claudeHome = host.env.CLAUDE_CONFIG_DIR || path.join(home, '.claude');
+    this.childEnv = withoutCredentials(host.env);
+  }
+
+  /** This project's conversations, newest first. */
+  async history(): Promise<HistoryEntry[]> {
+    return (await this.store.list()).filter(({ folder }) => folder === this.paths.folder || !folder);
+  }
+
+  /** Whether a file may go with a message merely because it is open. */
+  async mayAttach(file: string): Promise<boolean> {
+    return isUntitled(file) || (mayReveal(file) && !(await isGitIgnored(file, this.childEnv)));
+  }
+
+  /** Opens a saved conversation, or a new one, which starts with `preferences`. */
+  async open(id: string = randomUUID(), preferences: Partial<Preferences> = {}): Promise<Conversation> {
+    const { host, paths, store } = this;
+    const settings = await loadSettings(this.claudeHome);
+    const model = modelInfo(preferences.model ?? (host.env.ANTHROPIC_MODEL || settings.model) ?? DEFAULT_MODEL).id;
+    const defaults = { mode: preferences.mode ?? 'default', model, effort: preferences.effort };
+    const journal = new Journal(id, store.log(id), paths.folder, defaults);
+
+    const files = new LiveFiles(host.editor, paths);
+    const changeSet = (stage: Stage): ChangeSet =>
+      new ChangeSet(files, (file, change) => journal.record(journal.state.changeFact(stage, file, change)));
+    const sets = { pending: changeSet('pending'), applied: changeSet('applied') };
+    const outputFolder = store.outputFolder(id);
+    const search = new Search(host.ripgrep, this.childEnv, sets.pending, files);
+    const shell = new Shell(paths.folder, () => this.commandEnv(), outputFolder);
+    const workspace = { paths, files, staged: sets.pending, search, shell };
+
+    const prompts = new Prompts(journal);
+    const branchOf = (file: string): string | undefined =>
+      isUntitled(file) ? undefined : currentBranch(path.dirname(file));
+    const review = new Review({ journal, sets, files, paths, branchOf, onDecided: () => prompts.reconsider() });
+    const policy = async (): Promise<Policy> => ({
+      settings: await loadSettings(this.claudeHome),
+      mode: journal.state.preferences.mode,
+      readsOnly: !host.trusted(),
+      paths,
+      outputFolder,
+    });
+    const gatherContext = ({ attachments, afterUser }: ContextRequest): Promise<ContextItem[]> =>
+      Promise.resolve(afterUser ? [surroundingsItem(paths), ...attachmentItems(attachments, paths)] : []);
+
+    const conversation = new Conversation({
+      journal,
+      workspace,
+      files,
+      prompts,
+      review,
+      gatherContext,
+      gate: new Gate({ journal, review, prompts, policy, interactive: host.interactive }),
+      toolbox: new Toolbox(builtInTools(workspace)),
+      model: host.model,
+      patienceMs: host.interactive ? INTERACTIVE_PATIENCE_MS : UNATTENDED_PATIENCE_MS,
+      saveBeforeCommands: host.saveBeforeCommands,
+    });
+    await conversation.open();
+    for (const problem of settings.problems) journal.flash('warning', problem);
+    return conversation;
+  }
+
+  private commandEnv(): Promise<NodeJS.ProcessEnv> {
+    return (this.loginEnv ??= commandEnvironment(this.host.env, this.host.preferredEnvironment));
+  }
+}

@@ -1,0 +1,208 @@
+import { randomUUID } from 'node:crypto';
+import type { Conversation } from '../../agent/conversation';
+import type { Preferences } from '../../agent/state';
+import type { Agent } from '../../compose';
+import type { Attachment } from '../../protocol/attachments';
+import {
+  callHandler,
+  commandSchema,
+  type Command,
+  type ConversationCommand,
+  type Handlers,
+  type HostCommand,
+  type PanelCommand,
+} from '../../protocol/commands';
+import type { PanelEvent, PanelState } from '../../protocol/events';
+import type { OpenConversations } from './conversations';
+import { Outbox } from './outbox';
+import { Tray } from './tray';
+
+/** What a panel comes back to after a reload. */
+export interface Remembered {
+  conversationId?: string;
+  preferences?: Partial<Preferences>;
+}
+
+export interface PanelOptions {
+  agent: Agent;
+  conversations: OpenConversations;
+  post: (events: PanelEvent[]) => void;
+  hostHandlers: Handlers<HostCommand>;
+  remembered: Remembered;
+  remember: (remembered: Remembered) => void;
+}
+
+/** The other end of one panel. It holds what the panel shows, so the panel can be destroyed and come back the same. */
+export class PanelController {
+  private readonly outbox: Outbox;
+  private readonly tray: Tray;
+  private readonly handlers: Handlers<PanelCommand | HostCommand>;
+  private state: PanelState = { connected: true, restricted: false, banner: null, chips: [], history: [] };
+  private remembered: Remembered;
+  private shown?: { conversation: Conversation; unsubscribe: () => void };
+  private draft = '';
+  /** Events that wait for a panel to be there. Absent while one is. */
+  private held?: PanelEvent[] = [];
+  /** Commands take turns with opening a conversation, so none reaches the wrong one. */
+  private inOrder: Promise<unknown>;
+  private ambientTurn = 0;
+
+  constructor(private readonly options: PanelOptions) {
+    this.outbox = new Outbox(options.post);
+    this.tray = new Tray(options.agent.paths);
+    this.remembered = options.remembered;
+    this.handlers = {
+      ...options.hostHandlers,
+      ready: () => this.greet(),
+      send: ({ text }) => this.send(text),
+      saveDraft: ({ text }) => this.saveDraft(text),
+      removeChip: ({ id }) => {
+        this.tray.remove(id);
+        this.showChips();
+      },
+      newConversation: () => this.show(randomUUID()),
+      openConversation: ({ id }) => this.show(id),
+      listHistory: async () => this.update({ history: await options.agent.history() }),
+    };
+    this.inOrder = this.show(this.remembered.conversationId ?? randomUUID()).catch(async (error: unknown) => {
+      await this.show(randomUUID());
+      this.shown?.conversation.report(error);
+    });
+  }
+
+  /** The conversation on screen. */
+  async conversation(): Promise<Conversation> {
+    await this.inOrder;
+    return this.shown!.conversation;
+  }
+
+  /** Takes a message from the panel, or a command from the host's own menus and keys. It never throws. */
+  async receive(message: unknown): Promise<void> {
+    const started = this.inOrder.then(() => ({ done: this.run(commandSchema.parse(message)) }));
+    // A host's handler may wait for the user, and a decision for the disk; Stop must not wait behind either.
+    const holdsUpOthers = /^(ready|send|saveDraft|\w+Conversation)$/.test(
+      String((message as Partial<Command> | null)?.type),
+    );
+    const finished = started.then(({ done }) => done).catch((error: unknown) => this.shown?.conversation.report(error));
+    if (holdsUpOthers) this.inOrder = finished;
+    await finished;
+  }
+
+  /** For `insertText`, `focusInput` and `showHistory`. They wait if the panel has yet to load. */
+  tell(event: PanelEvent): void {
+    if (this.held) this.held.push(event);
+    else this.outbox.add(event);
+  }
+
+  update(patch: Partial<PanelState>): void {
+    this.state = { ...this.state, ...patch };
+    this.emit({ type: 'panel', patch });
+  }
+
+  pin(attachment: Attachment): void {
+    this.tray.pin(attachment);
+    this.showChips();
+  }
+
+  /** What the editor shows now. Secret and git-ignored files are left out. */
+  async follow(attachments: Attachment[]): Promise<void> {
+    const turn = ++this.ambientTurn;
+    const mayAttach = async (paths: string[]): Promise<string[]> => {
+      const verdicts = await Promise.all(paths.map((path) => this.options.agent.mayAttach(path)));
+      return paths.filter((_, index) => verdicts[index]);
+    };
+    const allowed = await Promise.all(
+      attachments.map(async (attachment): Promise<Attachment[]> => {
+        if (attachment.kind === 'text') return [attachment];
+        const paths = await mayAttach(attachment.kind === 'tabs' ? attachment.paths : [attachment.path]);
+        return paths.length === 0 ? [] : [attachment.kind === 'tabs' ? { ...attachment, paths } : attachment];
+      }),
+    );
+    if (turn !== this.ambientTurn) return;
+    this.tray.follow(allowed.flat());
+    this.showChips();
+  }
+
+  /** The panel is gone, until it says `ready` again. */
+  detach(): void {
+    this.held ??= [];
+  }
+
+  async dispose(): Promise<void> {
+    const conversation = await this.conversation();
+    this.shown?.unsubscribe();
+    await this.options.conversations.release(conversation);
+  }
+
+  private async run(command: Command): Promise<void> {
+    if (command.type in this.handlers) return callHandler(this.handlers, command as PanelCommand | HostCommand);
+    const { conversation } = this.shown!;
+    await conversation.handle(command as ConversationCommand);
+    if (command.type !== 'setMode' && command.type !== 'setModel') return;
+    const { mode, model, effort } = conversation.view.status;
+    const picked = command.type === 'setMode' ? { mode } : { model, effort: effort ?? undefined };
+    this.remember({ preferences: { ...this.remembered.preferences, ...picked } });
+  }
+
+  private greet(): void {
+    const held = this.held ?? [];
+    this.held = undefined;
+    this.emit({ type: 'panel', patch: this.state });
+    this.showConversation();
+    for (const event of held) this.emit(event);
+  }
+
+  private async show(id: string): Promise<void> {
+    const { agent, conversations } = this.options;
+    const [conversation, draft] = await Promise.all([
+      conversations.acquire(id, this.remembered.preferences ?? {}),
+      agent.store.readDraft(id),
+    ]);
+    const previous = this.shown;
+    previous?.unsubscribe();
+    this.shown = { conversation, unsubscribe: conversation.subscribe((event) => this.emit(event)) };
+    // A conversation with no message is in no list, so its draft moves along rather than be lost.
+    const orphan = previous && !previous.conversation.view.status.title && !draft ? this.draft : '';
+    if (orphan) await agent.store.writeDraft(previous!.conversation.id, '');
+    await this.saveDraft(orphan || draft);
+    this.remember({ conversationId: id });
+    this.showConversation();
+    if (previous) void conversations.release(previous.conversation);
+  }
+
+  private showConversation(): void {
+    this.emit({ type: 'snapshot', snapshot: this.shown!.conversation.view.snapshot() });
+    this.emit({ type: 'setDraft', text: this.draft });
+  }
+
+  private async send(text: string): Promise<void> {
+    try {
+      this.shown!.conversation.send({ text, ...this.tray.contents() });
+    } catch (error) {
+      this.emit({ type: 'setDraft', text });
+      throw error;
+    }
+    this.tray.markSent();
+    this.showChips();
+    await this.saveDraft('');
+  }
+
+  private async saveDraft(text: string): Promise<void> {
+    this.draft = text;
+    await this.options.agent.store.writeDraft(this.shown!.conversation.id, text);
+  }
+
+  private showChips(): void {
+    const { chips } = this.tray.contents();
+    if (JSON.stringify(chips) !== JSON.stringify(this.state.chips)) this.update({ chips });
+  }
+
+  private remember(patch: Remembered): void {
+    this.remembered = { ...this.remembered, ...patch };
+    this.options.remember(this.remembered);
+  }
+
+  private emit(event: PanelEvent): void {
+    if (!this.held) this.outbox.add(event);
+  }
+}

@@ -1,0 +1,63 @@
+import type { Conversation } from '../../agent/conversation';
+import type { Preferences } from '../../agent/state';
+import type { Agent } from '../../compose';
+
+/** The conversations that a window has open. One that is out of sight stays open for as long as it works. */
+export class OpenConversations {
+  private readonly opened = new Map<string, { conversation: Promise<Conversation>; viewers: number }>();
+  private readonly loaded = new Set<Conversation>();
+  private readonly listeners = new Set<() => void>();
+
+  constructor(private readonly agent: Agent) {}
+
+  all(): Conversation[] {
+    return [...this.loaded];
+  }
+
+  /** Called when a conversation opens or closes, and when the status or the changes of any of them change. */
+  onActivity(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Each `acquire` is paired with a `release`. */
+  async acquire(id: string, preferences: Partial<Preferences>): Promise<Conversation> {
+    const slot = this.opened.get(id) ?? { conversation: this.load(id, preferences), viewers: 0 };
+    this.opened.set(id, slot);
+    slot.viewers++;
+    return slot.conversation.catch((error: unknown) => {
+      this.opened.delete(id);
+      throw error;
+    });
+  }
+
+  async release(conversation: Conversation): Promise<void> {
+    const slot = this.opened.get(conversation.id);
+    if (!slot) return;
+    slot.viewers--;
+    await conversation.whenIdle();
+    if (slot.viewers > 0 || this.opened.get(conversation.id) !== slot) return;
+    this.opened.delete(conversation.id);
+    this.loaded.delete(conversation);
+    await conversation.close();
+    this.announce();
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.all(this.all().map((conversation) => conversation.close()));
+  }
+
+  private async load(id: string, preferences: Partial<Preferences>): Promise<Conversation> {
+    const conversation = await this.agent.open(id, preferences);
+    this.loaded.add(conversation);
+    conversation.subscribe(({ type }) => {
+      if (type !== 'item' && type !== 'append' && type !== 'removeItem') this.announce();
+    });
+    this.announce();
+    return conversation;
+  }
+
+  private announce(): void {
+    for (const listener of this.listeners) listener();
+  }
+}

@@ -1,0 +1,45 @@
+#!/usr/bin/env node
+import fs from 'node:fs';
+import { text as readText } from 'node:stream/consumers';
+import { messageOf } from '../../protocol/wording';
+import { parseOptions, USAGE, UsageError } from './options';
+
+/** Set by the build. */
+declare const REDLINE_VERSION: string;
+
+const PIPE_PATIENCE_MS = 3000;
+
+async function main(): Promise<number> {
+  const options = parseOptions(process.argv.slice(2));
+  if (options.help || options.version) {
+    process.stdout.write(options.help ? USAGE : `${REDLINE_VERSION}\n`);
+    return 0;
+  }
+  if (!options.print) throw new UsageError('Give -p and a message.');
+  const [piped, { runHeadless }] = await Promise.all([readPipedInput(options.prompt !== ''), import('./headless')]);
+  const text = [options.prompt, piped].filter((part) => part.trim()).join('\n\n');
+  if (!text) throw new UsageError('The message is empty. Give it as an argument, or pipe it in.');
+  return runHeadless(options, text);
+}
+
+async function readPipedInput(hasPrompt: boolean): Promise<string> {
+  const input = fs.fstatSync(0);
+  if (input.isCharacterDevice()) return '';
+  // A parent program often leaves its child's input open and unused. A shell's pipe is a FIFO, and is waited for.
+  if (hasPrompt && input.isSocket()) {
+    const arrived = await new Promise((resolve) => {
+      const timer = setTimeout(resolve, PIPE_PATIENCE_MS, false);
+      process.stdin.once('readable', () => resolve(Boolean(timer.close())));
+    });
+    if (!arrived) return (process.stdin.destroy(), '');
+  }
+  return readText(process.stdin);
+}
+
+// The reader may have gone, as with `| head`.
+process.stdout.on('error', () => {});
+process.exitCode = await main().catch((error: unknown) => {
+  const isUsage = error instanceof UsageError;
+  process.stderr.write(`redline: ${messageOf(error)}${isUsage ? ' See redline --help.' : ''}\n`);
+  return isUsage ? 2 : 1;
+});

@@ -1,0 +1,81 @@
+import { stripVTControlCharacters } from 'node:util';
+import { connectionFrom } from '../../agent/model/connection';
+import { modelOnDemand } from '../../agent/model/on-demand';
+import { Agent } from '../../compose';
+import type { ConversationEvent } from '../../protocol/events';
+import type { Item } from '../../protocol/items';
+import { modelInfo } from '../../protocol/models';
+import { NO_EDITOR } from '../../workspace/editor';
+import type { Options } from './options';
+
+const HOW_TO_CONNECT =
+  'Set ANTHROPIC_API_KEY to a key from platform.claude.com; a Claude subscription is not an API key.';
+const EXIT_CODES = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
+
+/** Runs one turn with nobody to ask. The answer goes to stdout, all else to stderr. Gives the exit code. */
+export async function runHeadless(options: Options, text: string): Promise<number> {
+  const { env } = process;
+  const connection = connectionFrom(env);
+  if (!connection) throw new Error(`No API key is set. ${HOW_TO_CONNECT}`);
+  const agent = new Agent({
+    roots: [process.cwd()],
+    env,
+    preferredEnvironment: 'inherited',
+    interactive: false,
+    trusted: () => true,
+    editor: NO_EDITOR,
+    model: modelOnDemand(() => Promise.resolve(connection), HOW_TO_CONNECT),
+    ripgrep: async () => (await import('@vscode/ripgrep')).rgPath,
+    saveBeforeCommands: () => false,
+  });
+  const latest = options.continue ? (await agent.history()).find((entry) => entry.folder) : undefined;
+  if (options.continue && !latest) throw new Error('This folder has no conversation to continue.');
+
+  const conversation = await agent.open(latest?.id);
+  try {
+    if (conversation.view.status.readOnly) throw new Error('That conversation is open in another window or terminal.');
+    const earlier = new Set(conversation.view.items.keys());
+    if (!latest) for (const item of conversation.view.items.values()) reportProgress({ type: 'item', item });
+    conversation.subscribe(reportProgress);
+    // A mode from an earlier run is not inherited: each unattended run states what it may do.
+    await conversation.handle({ type: 'setMode', mode: options.mode ?? 'default' });
+    if (options.model) await conversation.handle({ type: 'setModel', model: modelInfo(options.model).id });
+
+    let exitCode: number | undefined;
+    for (const [signal, code] of Object.entries(EXIT_CODES)) {
+      process.once(signal, () => {
+        exitCode = code;
+        void conversation.handle({ type: 'stop' });
+      });
+    }
+    conversation.send({ text, attachments: [], chips: [] });
+    await conversation.whenIdle();
+    const answer = finalAnswer([...conversation.view.items.values()].filter((item) => !earlier.has(item.id)));
+    if (answer) process.stdout.write(`${process.stdout.isTTY ? printable(answer) : answer}\n`);
+    return exitCode ?? (conversation.view.status.unfinished ? 1 : 0);
+  } finally {
+    await conversation.close();
+  }
+}
+
+function finalAnswer(items: Item[]): string {
+  const closing = items.slice(items.findLastIndex((item) => item.kind === 'tool') + 1);
+  return closing.flatMap((item) => (item.kind === 'reply' ? item.text : [])).join('\n');
+}
+
+function reportProgress(event: ConversationEvent): void {
+  const say = (line: string): boolean => process.stderr.write(`redline: ${printable(line)}\n`);
+  if (event.type === 'status' && event.patch.retry) {
+    const { reason, at } = event.patch.retry;
+    say(`${reason} Retrying in ${Math.ceil((at - Date.now()) / 1000)} s.`);
+  }
+  if (event.type !== 'item') return;
+  const { item } = event;
+  if (item.kind === 'notice') say(item.text);
+  if (item.kind === 'tool' && item.state === 'refused') say(`${item.name}(${item.subject}) ${item.brief}`);
+}
+
+/** Text from a model or a file must not drive the terminal. */
+function printable(text: string): string {
+  return stripVTControlCharacters(text).replace(/(?![\n\t])\p{Cc}/gu, '');
+}

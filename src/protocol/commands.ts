@@ -1,0 +1,86 @@
+import * as z from 'zod';
+import { EFFORTS } from './models';
+import { MODES } from './modes';
+
+function command<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+const stage = z.enum(['pending', 'applied']);
+const shownFile = z.object({ path: z.string(), revision: z.string() });
+export type ShownFile = z.infer<typeof shownFile>;
+
+/** What a conversation does, in every host. */
+const conversationCommands = [
+  command('stop', {}),
+  /** Picks up a turn that an error, a stop or a reload cut short. */
+  command('continue', {}),
+  command('dropQueued', { id: z.string() }),
+  command('setMode', { mode: z.enum(MODES) }),
+  command('setModel', { model: z.string().min(1), effort: z.enum(EFFORTS).optional() }),
+  command('takeOver', {}),
+  command('answer', {
+    id: z.string(),
+    choice: z.enum(['allow', 'allowAndKeepApplying', 'deny']),
+    /** The pending files as they were on screen; allowing accepts these. */
+    files: z.array(shownFile).optional(),
+    reason: z.string().optional(),
+  }),
+  /** For applied changes, `accept` keeps and `reject` undoes. */
+  command('decide', {
+    stage,
+    verdict: z.enum(['accept', 'reject']),
+    files: z.array(shownFile),
+    /** The index of one hunk of the one file named. */
+    hunk: z.number().int().nonnegative().optional(),
+    /** From Accept all, which passes over files that need their own click. */
+    all: z.boolean().optional(),
+    reason: z.string().optional(),
+  }),
+  command('settleStale', { stage, file: shownFile, index: z.number().int(), action: z.enum(['redo', 'drop']) }),
+  command('tryChanges', { files: z.array(shownFile) }),
+  command('commentOnLine', { path: z.string(), line: z.number().int(), quote: z.string(), text: z.string() }),
+  /** Shows a code block of a reply as a staged change to a file, in place of the lines given. */
+  command('proposeCode', { path: z.string(), code: z.string(), startLine: z.number(), endLine: z.number() }),
+] as const;
+
+/** What a panel does for the conversation that it shows. */
+const panelCommands = [
+  command('ready', {}),
+  command('send', { text: z.string() }),
+  command('saveDraft', { text: z.string() }),
+  command('removeChip', { id: z.string() }),
+  command('newConversation', {}),
+  command('openConversation', { id: z.string() }),
+  command('listHistory', {}),
+] as const;
+
+/** What only the program around the panel can do. */
+const hostCommands = [
+  command('openFile', { path: z.string(), line: z.number().int().optional() }),
+  /** Without a path, every file of the stage. With `stale`, the colliding proposal beside today's file. */
+  command('openDiff', { stage, path: z.string().optional(), stale: z.boolean().optional() }),
+  command('openLink', { url: z.url({ protocol: /^https?$/ }) }),
+  command('useCode', { action: z.enum(['copy', 'insert', 'apply']), code: z.string() }),
+  command('connect', {}),
+  command('focusChanged', { focused: z.boolean() }),
+] as const;
+
+export const commandSchema = z.discriminatedUnion('type', [...conversationCommands, ...panelCommands, ...hostCommands]);
+
+export type Command = z.infer<typeof commandSchema>;
+export type ConversationCommand = z.infer<(typeof conversationCommands)[number]>;
+export type PanelCommand = z.infer<(typeof panelCommands)[number]>;
+export type HostCommand = z.infer<(typeof hostCommands)[number]>;
+export type CommandOf<Type extends Command['type']> = Extract<Command, { type: Type }>;
+export type Handlers<Handled extends Command> = {
+  [Type in Handled['type']]: (command: CommandOf<Type>) => unknown;
+};
+
+export async function callHandler<Handled extends Command>(handlers: Handlers<Handled>, given: Handled): Promise<void> {
+  const handler = handlers[given.type as Handled['type']] as (command: Handled) => unknown;
+  await handler(given);
+}

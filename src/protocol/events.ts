@@ -1,0 +1,67 @@
+import type { Chip } from './attachments';
+import type { FileChange } from './changes';
+import type { Item } from './items';
+import type { Effort } from './models';
+import type { Mode } from './modes';
+import type { Prompt } from './prompts';
+
+/** Absent values are `null`, because `undefined` would not survive a patch sent as JSON. */
+export interface ConversationStatus {
+  id: string;
+  title: string;
+  working: boolean;
+  /** The last turn was cut short, and `continue` would pick it up. */
+  unfinished: boolean;
+  /** Another window or terminal is writing this conversation. */
+  readOnly: boolean;
+  mode: Mode;
+  model: string;
+  effort: Effort | null;
+  prompts: Prompt[];
+  queue: { id: string; text: string }[];
+  retry: { at: number; reason: string } | null;
+  contextTokens: number;
+  costUsd: number;
+}
+
+export interface Snapshot {
+  status: ConversationStatus;
+  items: Item[];
+  changes: FileChange[];
+}
+
+/** One snapshot, then deltas, in order. */
+export type ConversationEvent =
+  | { type: 'snapshot'; snapshot: Snapshot }
+  | { type: 'status'; patch: Partial<ConversationStatus> }
+  | { type: 'item'; item: Item }
+  | { type: 'append'; id: string; text: string }
+  | { type: 'removeItem'; id: string }
+  | { type: 'change'; change: FileChange }
+  | { type: 'removeChange'; key: string };
+
+export interface HistoryEntry {
+  id: string;
+  title: string;
+  folder: string;
+  updatedAt: number;
+}
+
+/** What belongs to the panel and its host, not to a conversation. */
+export interface PanelState {
+  connected: boolean;
+  /** Restricted Mode: the agent only reads. */
+  restricted: boolean;
+  /** Set when the model is not a real one. */
+  banner: string | null;
+  chips: Chip[];
+  history: HistoryEntry[];
+}
+
+export type PanelEvent =
+  | ConversationEvent
+  | { type: 'panel'; patch: Partial<PanelState> }
+  | { type: 'setDraft'; text: string }
+  | { type: 'insertText'; text: string }
+  | { type: 'focusInput' }
+  | { type: 'showHistory' };

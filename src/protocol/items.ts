@@ -1,0 +1,41 @@
+import type { Chip } from './attachments';
+import type { FileDiff } from './changes';
+
+/** One row of the transcript. */
+export type Item = UserItem | ProseItem | ToolItem | NoticeItem;
+
+export interface UserItem {
+  kind: 'user';
+  id: string;
+  text: string;
+  chips: Chip[];
+}
+
+export interface ProseItem {
+  kind: 'reply' | 'thinking';
+  id: string;
+  text: string;
+}
+
+export interface ToolItem {
+  kind: 'tool';
+  id: string;
+  name: string;
+  state: 'waiting' | 'running' | 'done' | 'failed' | 'refused';
+  /** What the call is about, in one line: a path, a pattern, a command. */
+  subject: string;
+  /** How it went, in a few words: "3 files", "exit 1". */
+  brief?: string;
+  /** The output that shows when the line is opened. */
+  text: string;
+  path?: string;
+  line?: number;
+  diffs?: FileDiff[];
+}
+
+export interface NoticeItem {
+  kind: 'notice';
+  id: string;
+  level: 'info' | 'warning' | 'error';
+  text: string;
+}

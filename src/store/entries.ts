@@ -1,0 +1,92 @@
+import type Anthropic from '@anthropic-ai/sdk';
+import type { Attachment, Chip } from '../protocol/attachments';
+import type { Stage } from '../protocol/changes';
+import type { Item, ToolItem } from '../protocol/items';
+import type { Effort } from '../protocol/models';
+import type { Mode } from '../protocol/modes';
+
+export const LOG_VERSION = 1;
+
+/** The first line of a log. */
+export interface Header {
+  type: 'header';
+  version: number;
+  folder: string;
+  title: string;
+}
+
+export type ResultContent = NonNullable<Anthropic.ToolResultBlockParam['content']>;
+
+/** One piece of L2 or L4. It is sent again only when its text differs from the last one with its key. */
+export interface ContextItem {
+  key?: string;
+  layer: 2 | 4;
+  label: string;
+  text: string;
+}
+
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  costUsd: number;
+}
+
+export interface UserMessage {
+  text: string;
+  attachments: Attachment[];
+  chips: Chip[];
+}
+
+/** The part of a text that differs from an earlier one, so that a small edit to a large file is a small record. */
+export interface Splice {
+  keepStart: number;
+  keepEnd: number;
+  text: string;
+}
+
+/** How a text is saved. */
+export interface FileFormat {
+  encoding: string;
+  bom: boolean;
+  /** Not text: each character stands for one byte. */
+  binary?: boolean;
+  mode?: number;
+}
+
+/** Everything about a change but its two texts. */
+export interface ChangeFacts {
+  path: string;
+  movedFrom?: string;
+  format: FileFormat;
+  itemId?: string;
+  ownClickReason?: string;
+  onTrial?: boolean;
+  branch?: string;
+}
+
+export type Fact =
+  /** L1 and L3, fixed for the life of the conversation. */
+  | { type: 'prefix'; system: string; tools: Anthropic.ToolUnion[] }
+  | { type: 'user'; message: UserMessage; queuedId?: string }
+  | { type: 'queued'; message: UserMessage }
+  | { type: 'unqueued'; queuedId: string }
+  /** Goes before the user's newest words, and carries every note since the last one. */
+  | { type: 'context'; items: ContextItem[] }
+  /** Something that the model is to hear in its next request. */
+  | { type: 'note'; text: string; refusal?: boolean }
+  | { type: 'assistant'; stepId: string; content: Anthropic.ContentBlockParam[]; model: string; usage: Usage }
+  | { type: 'result'; callId: string; content: ResultContent; item: ToolItem }
+  /** The model knows this text of this file. */
+  | { type: 'seen'; path: string; hash: string }
+  | { type: 'change'; stage: Stage; facts: ChangeFacts; base: Splice | null; proposed: Splice | null }
+  | { type: 'changeGone'; stage: Stage; path: string }
+  /** For the transcript only. */
+  | { type: 'shown'; item: Item }
+  | { type: 'mode'; mode: Mode }
+  | { type: 'model'; model: string; effort?: Effort }
+  | { type: 'turnEnded' };
+
+export type Entry = Fact & { id: string; parentId: string | null; at: number };
+export type EntryOf<Type extends Fact['type']> = Extract<Entry, { type: Type }>;

@@ -1,0 +1,122 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod';
+import { LOG_VERSION, type Entry, type Fact, type Header } from './entries';
+import { WriterLock } from './lock';
+
+const headerSchema = z.object({
+  type: z.literal('header'),
+  version: z.number(),
+  folder: z.string(),
+  title: z.string(),
+});
+const envelopeSchema = z.object({ type: z.string(), id: z.string(), parentId: z.string().nullable() });
+
+export interface LoadedLog {
+  header?: Header;
+  /** The current branch, oldest first. */
+  entries: Entry[];
+  /** Lines that could not be read. A torn last line does not count. */
+  damagedLines: number;
+}
+
+/** One conversation's append-only file. It comes into being with `create`, so an unused conversation leaves nothing. */
+export class ConversationLog {
+  private readonly lock: WriterLock;
+  private descriptor?: number;
+  private lastId: string | null = null;
+  private endsTorn = false;
+
+  constructor(readonly file: string) {
+    this.lock = new WriterLock(`${file}.lock`);
+  }
+
+  get exists(): boolean {
+    return this.descriptor !== undefined || fs.existsSync(this.file);
+  }
+
+  get isWriter(): boolean {
+    return this.lock.held;
+  }
+
+  get heldElsewhere(): boolean {
+    return this.lock.heldElsewhere;
+  }
+
+  /** Becomes the writer. Load afterwards, to see what the last writer added. */
+  takeOver(): void {
+    this.lock.take();
+    this.descriptor ??= fs.openSync(this.file, 'a', 0o600);
+  }
+
+  create(folder: string, title: string): void {
+    fs.mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
+    this.takeOver();
+    this.writeLine({ type: 'header', version: LOG_VERSION, folder, title } satisfies Header);
+  }
+
+  async load(): Promise<LoadedLog> {
+    const lines = (await fs.promises.readFile(this.file, 'utf8')).split('\n');
+    const header = parseHeader(lines[0] ?? '');
+    if (header && header.version > LOG_VERSION) {
+      throw new Error(`${this.file} was written by a newer Redline. Update Redline to open it.`);
+    }
+    this.endsTorn = lines.at(-1) !== '';
+    const entries = lines.slice(header ? 1 : 0).flatMap((line) => parseLine<Entry>(line, envelopeSchema) ?? []);
+    const { branch, gaps } = currentBranch(entries);
+    this.lastId = branch.at(-1)?.id ?? null;
+    return { header, entries: branch, damagedLines: gaps + (header ? 0 : 1) };
+  }
+
+  /** With `parentId`, the entry starts a new branch there. */
+  append(fact: Fact, parentId = this.lastId): Entry {
+    const entry = { id: randomUUID().slice(-12), parentId, at: Date.now(), ...fact };
+    this.writeLine(entry);
+    this.lastId = entry.id;
+    return entry;
+  }
+
+  close(): void {
+    if (this.descriptor !== undefined) fs.closeSync(this.descriptor);
+    this.descriptor = undefined;
+    this.lock.release();
+  }
+
+  private writeLine(value: unknown): void {
+    if (this.descriptor === undefined) throw new Error('The log is not open for writing.');
+    const line = `${this.endsTorn ? '\n' : ''}${JSON.stringify(value)}\n`;
+    this.endsTorn = true; // Stays so if the disk fills up halfway.
+    fs.appendFileSync(this.descriptor, line);
+    this.endsTorn = false;
+  }
+}
+
+export function parseHeader(line: string): Header | undefined {
+  return parseLine<Header>(line, headerSchema);
+}
+
+function parseLine<Value>(line: string, schema: z.ZodType): Value | undefined {
+  try {
+    const value: unknown = JSON.parse(line);
+    return schema.safeParse(value).success ? (value as Value) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Follows parents from the newest entry. Where a parent is lost, the line above stands in for it. */
+function currentBranch(entries: Entry[]): { branch: Entry[]; gaps: number } {
+  const positions = new Map(entries.map((entry, position) => [entry.id, position]));
+  const branch: Entry[] = [];
+  let gaps = 0;
+  let position = entries.length - 1;
+  for (let entry = entries[position]; entry; entry = entries[position]) {
+    branch.push(entry);
+    if (entry.parentId === null) break;
+    const parent = positions.get(entry.parentId);
+    if (parent === undefined) gaps++;
+    position = parent !== undefined && parent < position ? parent : position - 1;
+  }
+  return { branch: branch.reverse(), gaps };
+}

@@ -1,0 +1,15 @@
+import type { Workspace } from '../workspace/workspace';
+import { bashTool } from './bash';
+import { deleteTool } from './delete';
+import { editTool } from './edit';
+import { globTool } from './glob';
+import { grepTool } from './grep';
+import { moveTool } from './move';
+import { readTool } from './read';
+import type { Tool } from './tool';
+import { writeTool } from './write';
+
+export function builtInTools(workspace: Workspace): Tool[] {
+  const factories = [readTool, editTool, writeTool, moveTool, deleteTool, globTool, grepTool, bashTool];
+  return factories.map((factory) => factory(workspace));
+}

@@ -1,0 +1,26 @@
+import * as z from 'zod';
+import type { Workspace } from '../workspace/workspace';
+import { defineTool, type Tool } from './tool';
+import { refuseLink } from './whole-file';
+
+export function deleteTool({ paths, staged }: Workspace): Tool {
+  return defineTool({
+    name: 'Delete',
+    description: 'Delete one file.',
+    schema: z.object({ file_path: z.string().min(1) }),
+    prepare({ file_path }) {
+      const file = paths.resolve(file_path);
+      const label = paths.label(file.real);
+      return {
+        subject: label,
+        access: { edits: [file] },
+        async run() {
+          refuseLink(file, 'rm');
+          const before = (await staged.read(file.real))?.text;
+          if (before === undefined) throw new Error(`${label} does not exist.`);
+          return { content: '', edits: [{ path: file.real, before, after: null }] };
+        },
+      };
+    },
+  });
+}

@@ -1,0 +1,102 @@
+import * as z from 'zod';
+import { counted } from '../protocol/wording';
+import type { SearchLine } from '../workspace/search';
+import type { Workspace } from '../workspace/workspace';
+import { defineTool, type Tool } from './tool';
+
+const DEFAULT_ROWS = 250;
+const MAX_CHARACTERS = 50_000;
+
+const count = z.int().nonnegative().optional();
+const schema = z.object({
+  pattern: z.string().min(1),
+  path: z.string().optional(),
+  glob: z.string().optional().describe('Such as "*.{ts,tsx}"'),
+  type: z.string().optional().describe('ripgrep file type'),
+  output_mode: z.enum(['files_with_matches', 'content', 'count']).optional(),
+  '-i': z.boolean().optional(),
+  '-n': z.boolean().optional(),
+  '-o': z.boolean().optional(),
+  '-A': count,
+  '-B': count,
+  '-C': count,
+  context: count,
+  multiline: z.boolean().optional(),
+  head_limit: count,
+  offset: count,
+});
+type Input = z.infer<typeof schema>;
+
+export function grepTool({ paths, search }: Workspace): Tool {
+  return defineTool({
+    name: 'Grep',
+    description:
+      'Search file contents with a ripgrep regular expression, skipping git-ignored files. ' +
+      'Lists files unless output_mode is "content", which gives numbered lines.',
+    readOnly: true,
+    schema,
+    prepare(input) {
+      const targets = (input.path ? [input.path] : paths.searchRoots).map((target) => paths.resolve(target));
+      const mode = input.output_mode ?? 'files_with_matches';
+      return {
+        subject: input.path ? `${input.pattern} in ${paths.label(targets[0]!.real)}` : input.pattern,
+        access: { reads: targets },
+        async run({ signal, mayReveal }) {
+          const options = { namesOnly: mode === 'files_with_matches', signal };
+          const results = await Promise.all(targets.map(({ real }) => search.run(ripgrepArgs(input), real, options)));
+          const found = results.flatMap((result) => result.lines);
+          const isNamed = (file: string): boolean => targets.some((target) => target.real === file);
+          const files = new Set(
+            [...new Set(found.map((line) => line.path))].filter((file) => isNamed(file) || mayReveal(file)),
+          );
+          const lines = found.filter((line) => files.has(line.path)).sort(byPath);
+          const rows = pageOf(
+            lines,
+            input,
+            ({ path, rest }) => paths.label(path) + (options.namesOnly ? '' : `:${rest}`),
+          );
+          if (results.some((result) => result.cutShort)) rows.push('[The search stopped early. Narrow it.]');
+          return { content: rows.join('\n') || 'No match.', brief: counted(files.size, 'file') };
+        },
+      };
+    },
+  });
+}
+
+function ripgrepArgs(input: Input): string[] {
+  const args = ['--with-filename', '--crlf', `--regexp=${input.pattern}`];
+  const add = (flag: string, value: string | number | boolean | undefined): void => {
+    if (value) args.push(value === true ? flag : `${flag}=${value}`);
+  };
+  add('--ignore-case', input['-i']);
+  add('--multiline', input.multiline);
+  add('--multiline-dotall', input.multiline);
+  add('--glob', input.glob);
+  add('--type', input.type);
+  if (input.output_mode !== 'content')
+    return [...args, input.output_mode === 'count' ? '--count' : '--files-with-matches'];
+  add('--line-number', input['-n'] ?? true);
+  add('--only-matching', input['-o']);
+  add('--after-context', input['-A'] ?? input['-C'] ?? input.context);
+  add('--before-context', input['-B'] ?? input['-C'] ?? input.context);
+  return [...args, '--no-heading', '--no-context-separator', '--max-columns=500', '--max-columns-preview'];
+}
+
+/** ripgrep's threads finish in any order, and paging needs a fixed one. */
+function byPath(first: SearchLine, second: SearchLine): number {
+  return first.path < second.path ? -1 : Number(first.path > second.path);
+}
+
+function pageOf(lines: SearchLine[], input: Input, format: (line: SearchLine) => string): string[] {
+  const { offset = 0, head_limit: limit = DEFAULT_ROWS } = input;
+  const rows: string[] = [];
+  let length = 0;
+  for (const line of lines.slice(offset, limit ? offset + limit : undefined)) {
+    const row = format(line).replace(/\r$/, '');
+    length += row.length;
+    if (length > MAX_CHARACTERS) break;
+    rows.push(row);
+  }
+  const next = offset + rows.length;
+  return next < lines.length ? [...rows, `[${lines.length - next} more. Go on with offset ${next}.]`] : rows;
+}

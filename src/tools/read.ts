@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import { counted } from '../protocol/wording';
+import { splitLines } from '../workspace/lines';
+import type { Workspace } from '../workspace/workspace';
+import { numberedLines } from './text/numbered';
+import { defineTool, type Tool, type ToolOutcome } from './tool';
+
+const DEFAULT_LINES = 2000;
+
+export function readTool({ paths, staged }: Workspace): Tool {
+  return defineTool({
+    name: 'Read',
+    description: `Read a file, with line numbers, up to ${DEFAULT_LINES} lines at a time.`,
+    readOnly: true,
+    schema: z.object({
+      file_path: z.string().min(1),
+      offset: z.int().nonnegative().optional().describe('First line, from 1'),
+      limit: z.int().positive().optional().describe('Number of lines'),
+    }),
+    prepare({ file_path, offset, limit = DEFAULT_LINES }) {
+      const file = paths.resolve(file_path);
+      const label = paths.label(file.real);
+      return {
+        subject: label,
+        path: file.real,
+        line: offset,
+        access: { reads: [file] },
+        async run() {
+          const content = await staged.read(file.real);
+          if (!content) throw new Error(`${label} does not exist. Find the file with Glob.`);
+          if (content.format.binary) {
+            return {
+              content: `${label} is a binary file of ${counted(content.text.length, 'byte')}.`,
+              brief: 'binary',
+            };
+          }
+          return {
+            ...page(content.text, Math.max(offset ?? 1, 1), limit),
+            seen: { path: file.real, text: content.text },
+          };
+        },
+      };
+    },
+  });
+}
+
+function page(text: string, first: number, limit: number): ToolOutcome {
+  const lines = splitLines(text);
+  if (lines.length === 0) return { content: 'The file is empty.', brief: 'empty' };
+  if (first > lines.length) throw new Error(`The file has only ${counted(lines.length, 'line')}.`);
+  const rows = numberedLines(lines.slice(first - 1, first - 1 + limit), first);
+  const last = first + rows.length - 1;
+  const more =
+    last < lines.length ? `\n[Lines ${first}-${last} of ${lines.length}. Go on with offset ${last + 1}.]` : '';
+  const brief = rows.length === lines.length ? counted(lines.length, 'line') : `lines ${first}–${last}`;
+  return { content: rows.join('\n') + more, brief, shown: '' };
+}

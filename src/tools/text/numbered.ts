@@ -1,0 +1,19 @@
+import { withoutLineEnd } from '../../workspace/lines';
+
+const MAX_LINE_CHARACTERS = 2000;
+const MAX_PAGE_CHARACTERS = 100_000;
+
+/** As many of the lines as fit on a page, each behind its number and a tab. */
+export function numberedLines(lines: string[], firstNumber: number): string[] {
+  const rows: string[] = [];
+  let length = 0;
+  for (const line of lines) {
+    const text = withoutLineEnd(line);
+    const cut = text.length - MAX_LINE_CHARACTERS;
+    const shown = cut > 0 ? `${text.slice(0, MAX_LINE_CHARACTERS)}[${cut} more characters]` : text;
+    length += shown.length;
+    if (length > MAX_PAGE_CHARACTERS) break;
+    rows.push(`${firstNumber + rows.length}\t${shown}`);
+  }
+  return rows;
+}

@@ -1,0 +1,62 @@
+import type * as z from 'zod';
+import type { ResultContent } from '../store/entries';
+import type { FileEdit } from '../workspace/change-set';
+import type { ResolvedPath } from '../workspace/paths';
+
+/** What a call would do. Permission is decided from these facts alone. */
+export interface Access {
+  reads?: ResolvedPath[];
+  /** Files that the call would change through the change set. */
+  edits?: ResolvedPath[];
+  /** A shell command, which works on the disk and so cannot see staged edits. */
+  command?: string;
+}
+
+export interface RunContext {
+  signal: AbortSignal;
+  onOutput: (text: string) => void;
+  /** The hash of the text that the model last saw of a file. */
+  seenHash: (path: string) => string | undefined;
+  /** Whether a file that the call came across, but did not name, may be shown to the model. */
+  mayReveal: (path: string) => boolean;
+}
+
+export interface ToolOutcome {
+  /** For the model. */
+  content: ResultContent;
+  failed?: boolean;
+  /** For the user, beside the call. */
+  brief?: string;
+  /** For the user, when the call is opened. The default is the content. */
+  shown?: string;
+  /** A tool never writes. The core stages or applies these. */
+  edits?: FileEdit[];
+  /** The text of a file that the model now knows, once any edits have gone through. */
+  seen?: { path: string; text: string };
+}
+
+export interface PreparedCall {
+  subject: string;
+  purpose?: string;
+  /** The file, and line, that a click on the call opens. */
+  path?: string;
+  line?: number;
+  access: Access;
+  /** A thrown error goes to the model, so its message says how to do better. */
+  run(context: RunContext): Promise<ToolOutcome>;
+}
+
+export interface Tool<Input = unknown> {
+  name: string;
+  description: string;
+  schema: z.ZodType<Input>;
+  /** Changes nothing, so it may run beside others of its kind. */
+  readOnly?: boolean;
+  /** Resolves paths and parses commands. It reads no file's content, because permission is still open. */
+  prepare(input: Input): PreparedCall | Promise<PreparedCall>;
+}
+
+/** Ties the type of `prepare`'s input to the schema. */
+export function defineTool<Input>(tool: Tool<Input>): Tool {
+  return tool;
+}

@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import { hashOf } from '../workspace/comparison';
+import type { Workspace } from '../workspace/workspace';
+import { replaceWhole } from './text/replace';
+import { defineTool, type Tool } from './tool';
+
+export function writeTool({ paths, staged }: Workspace): Tool {
+  return defineTool({
+    name: 'Write',
+    description:
+      'Create a file, and its folders, or replace the whole of one that you have read. For a part, use Edit.',
+    schema: z.object({ file_path: z.string().min(1), content: z.string() }),
+    prepare({ file_path, content }) {
+      const file = paths.resolve(file_path);
+      const path = file.real;
+      const label = paths.label(path);
+      return {
+        subject: label,
+        path,
+        access: { edits: [file] },
+        async run({ seenHash }) {
+          const current = await staged.read(path);
+          if (current?.format.binary) throw new Error(`${label} is a binary file.`);
+          if (current?.text && seenHash(path) !== hashOf(current.text)) {
+            const problem = seenHash(path) ? 'has changed since you read it' : 'already exists';
+            throw new Error(`${label} ${problem}. Read it before you replace it.`);
+          }
+          const after = current ? replaceWhole(current.text, content) : content;
+          if (after === current?.text) return { content: `${label} already holds this text.`, brief: 'unchanged' };
+          return { content: '', edits: [{ path, before: current?.text ?? null, after }], seen: { path, text: after } };
+        },
+      };
+    },
+  });
+}

@@ -1,0 +1,163 @@
+import type { ChangeFacts } from '../store/entries';
+import { compare, hashOf, pairAfter, pairWith, type Collision, type Comparison, type TextPair } from './comparison';
+import { PLAIN_FORMAT, type TextFile } from './encoding';
+import { applyHunks, splitLines, type LineHunk } from './lines';
+import type { LiveFiles } from './live-files';
+
+export interface Change extends ChangeFacts, TextPair {}
+
+/** What a tool would do to one file. With `movedFrom`, `before` is the text at that path. */
+export interface FileEdit {
+  path: string;
+  movedFrom?: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** A change as it stands against the file of this moment. */
+export interface Standing extends Comparison {
+  change: Change;
+  revision: string;
+}
+
+/**
+ * Changes that have not been written, by path. Only `accept` touches a file. The owner runs one method at a time,
+ * and hears of each new state through `onChange`, before it takes effect.
+ */
+export class ChangeSet {
+  private readonly standings = new Map<string, Standing>();
+
+  constructor(
+    private readonly files: LiveFiles,
+    private readonly onChange: (path: string, change: Change | undefined) => void,
+    private changes = new Map<string, Change>(),
+  ) {}
+
+  /** Replaces the content with what the log holds. */
+  restore(changes: Map<string, Change>): void {
+    this.changes = new Map(changes);
+  }
+
+  all(): Change[] {
+    return [...this.changes.values()];
+  }
+
+  /** The change that would create, alter, remove or move away the file at `path`. */
+  affecting(path: string): Change | undefined {
+    return this.changes.get(path) ?? this.all().find((change) => change.movedFrom === path);
+  }
+
+  /** The file as it would be with every change accepted. */
+  async read(path: string): Promise<TextFile | undefined> {
+    const change = this.affecting(path);
+    if (!change) return this.files.read(path);
+    const { merged, current } = await this.standingOf(change);
+    if (change.path !== path || merged === null) return undefined;
+    return merged === current && !change.movedFrom ? this.files.read(path) : { text: merged, format: change.format };
+  }
+
+  async standing(path: string): Promise<Standing | undefined> {
+    const change = this.changes.get(path);
+    return change && this.standingOf(change);
+  }
+
+  /** Folds an edit into whatever is pending for its file. */
+  async propose(edit: FileEdit, facts: Partial<ChangeFacts> = {}): Promise<void> {
+    const source = edit.movedFrom ?? edit.path;
+    const seen = await this.read(source);
+    if ((seen?.text ?? null) !== edit.before) throw new Error(`${source} changed just now. Read it again.`);
+    if (edit.movedFrom && (this.affecting(edit.path)?.movedFrom !== edit.path || this.changes.has(edit.path))) {
+      if (this.changes.has(edit.path) || (await this.files.read(edit.path)))
+        throw new Error(`${edit.path} already exists.`);
+    } else if (!this.changes.has(source)) {
+      this.splitMoveFrom(source);
+    }
+    const earlier = await this.standing(source);
+    const pair = earlier ? pairWith(earlier, edit.after) : { base: edit.before, proposed: edit.after };
+    const origin = earlier?.change.movedFrom ?? source;
+    const path = edit.after === null ? origin : edit.path;
+    const format = seen?.format ?? earlier?.change.format ?? PLAIN_FORMAT;
+    const movedFrom = origin !== path && pair.base !== null ? origin : undefined;
+    if (edit.after !== null) await this.files.check(path, { text: edit.after, format });
+    const ownClickReason = facts.ownClickReason ?? earlier?.change.ownClickReason;
+    this.put({ ...earlier?.change, ...facts, ...pair, ownClickReason, path, movedFrom, format });
+    if (path !== source) this.drop(source);
+  }
+
+  /** Writes `hunks` or, without them, everything that does not collide. Gives the text written, if any. */
+  async accept(standing: Standing, hunks?: LineHunk[]): Promise<{ path: string; text: string } | undefined> {
+    const { change, current, merged, collisions } = standing;
+    const source = change.movedFrom ?? change.path;
+    const accepted = hunks ?? standing.hunks;
+    if (collisions.length > 0 && accepted.length === 0 && (current === null || !change.movedFrom)) {
+      throw new Error('The change collides with what the file holds now. Redo or drop it.');
+    }
+    if (merged === null) {
+      await this.files.remove(source);
+      this.drop(change.path);
+      return undefined;
+    }
+    const path = hunks ? source : change.path;
+    if (path !== source && (await this.files.read(path))) throw new Error(`${path} already exists.`);
+    const text = applyHunks(splitLines(current), accepted);
+    // The user may have saved the file in another encoding since the change was proposed.
+    await this.files.write(path, { text, format: (await this.files.read(source))?.format ?? change.format });
+    if (path !== source) await this.files.remove(source);
+    const open = standing.hunks.filter((hunk) => hunks && !hunks.includes(hunk));
+    this.put({
+      ...change,
+      ...pairAfter(current ?? '', accepted, open, collisions),
+      movedFrom: hunks && change.movedFrom,
+    });
+    return { path, text };
+  }
+
+  /** Takes one hunk or collision out of the proposal or, without one, drops the change. */
+  reject({ change, current, merged, hunks, collisions }: Standing, part?: LineHunk | Collision): void {
+    if (!part || current === null || merged === null || change.base === null || change.proposed === null) {
+      return this.drop(change.path);
+    }
+    const others = <Part>(parts: Part[]): Part[] => parts.filter((other) => other !== part);
+    this.put({ ...change, ...pairAfter(current, [], others(hunks), others(collisions)) });
+  }
+
+  put(change: Change): void {
+    if (change.base === change.proposed && !change.movedFrom) return this.drop(change.path);
+    this.onChange(change.path, change);
+    this.changes.set(change.path, change);
+  }
+
+  drop(path: string): void {
+    if (!this.changes.has(path)) return;
+    this.onChange(path, undefined);
+    this.changes.delete(path);
+    this.standings.delete(path);
+  }
+
+  /** A new file where another is moving away: the move becomes a creation there and a deletion here. */
+  private splitMoveFrom(path: string): void {
+    const move = this.affecting(path);
+    if (!move) return;
+    this.put({ ...move, path, movedFrom: undefined, proposed: null });
+    this.put({ ...move, movedFrom: undefined, base: null });
+  }
+
+  private async standingOf(change: Change): Promise<Standing> {
+    // What can no longer be read, such as a folder in the file's place, collides as a missing file does.
+    const file = await this.files.read(change.movedFrom ?? change.path).catch(() => undefined);
+    const current = file?.text ?? null;
+    const known = this.standings.get(change.path);
+    if (known?.change === change && known.current === current) return known;
+    const comparison = compare(change, current);
+    const standing = { ...comparison, change, revision: revisionOf(change, comparison) };
+    this.standings.set(change.path, standing);
+    return standing;
+  }
+}
+
+/** Leaves out line numbers, so that typing elsewhere in the file does not void a click. */
+function revisionOf(change: Change, { current, merged, hunks, collisions }: Comparison): string {
+  const parts = [hunks, collisions].map((list) => list.map(({ removed, added }) => [removed, added]));
+  const shape = [change.path, change.movedFrom, current === null, merged === null];
+  return hashOf(JSON.stringify([shape, parts, change.proposed]));
+}

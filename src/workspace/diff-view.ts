@@ -1,0 +1,74 @@
+import type { FileChange, FileDiff, Hunk, Stage } from '../protocol/changes';
+import type { FileEdit, Standing } from './change-set';
+import { hunksBetween, splitLines, withoutLineEnd, type LineHunk } from './lines';
+import type { Paths } from './paths';
+
+const CONTEXT_LINES = 2;
+
+export function describeEdit(edit: FileEdit, paths: Paths, binary?: boolean): FileDiff {
+  const lines = splitLines(edit.before);
+  return describe(edit, binary ? [] : shownHunks(lines, hunksBetween(lines, splitLines(edit.after))), paths, binary);
+}
+
+/** An applied change is stored as the change that would undo it, so it is shown the other way round. */
+export function describeChange(stage: Stage, standing: Standing, paths: Paths): FileChange {
+  const { change, current, merged, collisions, revision } = standing;
+  const { path, movedFrom, itemId, ownClickReason, onTrial, format } = change;
+  const hunks = format.binary ? [] : shownHunks(splitLines(current), standing.hunks);
+  const diff =
+    stage === 'pending'
+      ? describe({ path, movedFrom, before: current, after: merged }, hunks, paths, format.binary)
+      : describe({ path, before: merged, after: current }, hunks.map(reversed), paths, format.binary);
+  const stale = collisions.map(({ line, removed, added }) => ({
+    line: line + 1,
+    current: format.binary ? [] : removed.map(withoutLineEnd),
+    proposed: format.binary ? [] : added.map(withoutLineEnd),
+  }));
+  return { ...diff, stage, revision, stale, itemId, ownClickReason, onTrial };
+}
+
+function describe(
+  { path, movedFrom, before, after }: FileEdit,
+  hunks: Hunk[],
+  paths: Paths,
+  binary?: boolean,
+): FileDiff {
+  const kind =
+    before === after && !movedFrom ? 'edit' : before === null ? 'create' : after === null ? 'delete' : 'edit';
+  return {
+    path,
+    label: paths.label(path),
+    kind: movedFrom ? 'move' : kind,
+    movedFromLabel: movedFrom && paths.label(movedFrom),
+    binary,
+    added: hunks.reduce((sum, hunk) => sum + hunk.added.length, 0),
+    removed: hunks.reduce((sum, hunk) => sum + hunk.removed.length, 0),
+    hunks,
+  };
+}
+
+/** Neighbouring hunks share the lines between them, so that none is shown twice. */
+function shownHunks(lines: string[], hunks: LineHunk[]): Hunk[] {
+  const slice = (from: number, to: number): string[] => lines.slice(from, to).map(withoutLineEnd);
+  let shift = 0;
+  let shownUpTo = 0;
+  return hunks.map(({ line, removed, added }, index) => {
+    const end = line + removed.length;
+    const contextBefore = slice(Math.max(shownUpTo, line - CONTEXT_LINES), line);
+    shownUpTo = Math.min(end + CONTEXT_LINES, hunks[index + 1]?.line ?? lines.length);
+    const newLine = line + shift + 1;
+    shift += added.length - removed.length;
+    return {
+      oldLine: line + 1,
+      newLine,
+      contextBefore,
+      removed: removed.map(withoutLineEnd),
+      added: added.map(withoutLineEnd),
+      contextAfter: slice(end, shownUpTo),
+    };
+  });
+}
+
+function reversed(hunk: Hunk): Hunk {
+  return { ...hunk, oldLine: hunk.newLine, newLine: hunk.oldLine, removed: hunk.added, added: hunk.removed };
+}

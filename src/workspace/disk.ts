@@ -1,0 +1,71 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+
+/** The largest file that is held in memory whole, to be edited, moved or deleted. */
+export const MAX_FILE_BYTES = 20 * 1024 * 1024;
+
+export class FileTooLargeError extends Error {}
+
+export function statOf(file: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export async function readBytes(file: string): Promise<{ bytes: Buffer; mode: number } | undefined> {
+  const stats = statOf(file);
+  if (!stats) return undefined;
+  if (stats.isDirectory()) throw new Error(`${file} is a folder. List it with Glob.`);
+  // Reading a pipe or a device might never end.
+  if (!stats.isFile()) throw new Error(`${file} is not a regular file.`);
+  if (stats.size > MAX_FILE_BYTES) {
+    throw new FileTooLargeError(`${file} is larger than ${MAX_FILE_BYTES / 2 ** 20} MB, the limit for a whole file.`);
+  }
+  const bytes = stats.size < 256 * 1024 ? fs.readFileSync(file) : await fs.promises.readFile(file);
+  return { bytes, mode: stats.mode & 0o7777 };
+}
+
+export function assertWritable(file: string): void {
+  const stats = statOf(file);
+  if (!stats) return;
+  // A rename would replace a read-only file without complaint, and root may write anything.
+  if (!(stats.mode & 0o222)) throw new Error(`${file} is read-only.`);
+  fs.accessSync(file, fs.constants.W_OK);
+}
+
+/** Either the whole new content is there afterwards, or the whole old one. `mode` is for a new file. */
+export async function writeBytes(file: string, bytes: Uint8Array, mode?: number): Promise<void> {
+  assertWritable(file);
+  const stats = statOf(file);
+  if (!stats) fs.mkdirSync(path.dirname(file), { recursive: true });
+  if (stats && stats.nlink > 1) return overwriteInPlace(file, bytes, stats.size);
+  await writeFileAtomic(file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), { mode: stats?.mode ?? mode });
+}
+
+/** A rename would part the file from its hard links. Growing it first makes a full disk fail before anything is lost. */
+async function overwriteInPlace(file: string, bytes: Uint8Array, oldSize: number): Promise<void> {
+  try {
+    await fs.promises.appendFile(file, bytes.subarray(oldSize));
+  } catch (error) {
+    await fs.promises.truncate(file, oldSize);
+    throw error;
+  }
+  await fs.promises.writeFile(file, bytes, { flag: 'r+' });
+  await fs.promises.truncate(file, bytes.length);
+}
+
+/** Also removes the folders that this leaves empty, short of `keep`'s. */
+export async function removeFile(file: string, keep: (folder: string) => boolean): Promise<void> {
+  await fs.promises.rm(file, { force: true });
+  for (let folder = path.dirname(file); !keep(folder); folder = path.dirname(folder)) {
+    try {
+      await fs.promises.rmdir(folder);
+    } catch {
+      return; // Not empty.
+    }
+  }
+}

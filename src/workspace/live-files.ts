@@ -1,0 +1,81 @@
+import { assertWritable, readBytes, removeFile, writeBytes } from './disk';
+import type { Editor, OpenDocument } from './editor';
+import { decode, encode, PLAIN_FORMAT, type TextFile } from './encoding';
+import { isUntitled, type Paths } from './paths';
+
+/** Files as the user sees them: the unsaved buffer, else the disk. */
+export class LiveFiles {
+  constructor(
+    private readonly editor: Editor,
+    private readonly paths: Paths,
+  ) {}
+
+  unsavedPaths(): string[] {
+    return this.editor.unsavedPaths();
+  }
+
+  async read(path: string): Promise<TextFile | undefined> {
+    const saved = await this.readSaved(path);
+    const document = this.editor.document(path);
+    if (!document || !(document.dirty || isUntitled(path))) return saved;
+    return { text: document.text, format: saved?.format ?? PLAIN_FORMAT };
+  }
+
+  /** Throws what `write` would, so that nobody is asked to review an edit that cannot apply. */
+  async check(path: string, file: TextFile): Promise<void> {
+    await encode(file);
+    if (!isUntitled(path)) assertWritable(path);
+    else if (!this.editor.document(path)) throw new Error(`${path} is not open in the editor.`);
+  }
+
+  async write(path: string, file: TextFile): Promise<void> {
+    await this.check(path, file);
+    const document = this.editor.document(path);
+    if (document && isUntitled(path)) return this.editor.replace(path, file.text);
+    if (document && onlyUses(document.lineEnd, file.text) && (await this.savesFaithfully(path, document))) {
+      return this.editor.replace(path, file.text);
+    }
+    if (document?.dirty) {
+      throw new Error(
+        `${this.paths.label(path)} has unsaved changes, and saving it from the editor would alter other bytes ` +
+          '(mixed line ends, or another encoding). Save or revert it first.',
+      );
+    }
+    await writeBytes(path, await encode(file), file.format.mode);
+  }
+
+  async remove(path: string): Promise<void> {
+    if (isUntitled(path)) throw new Error(`${path} is not a file; close its tab instead.`);
+    // A dirty tab would bring the file back. Its text was in the review, and stays in the log.
+    if (this.editor.document(path)?.dirty) await this.editor.save(path);
+    await removeFile(path, (folder) => this.paths.roots.includes(folder) || !this.paths.inWorkspace(folder));
+  }
+
+  /** Saves those of `paths` that are unsaved, unless that would alter bytes that the user did not touch. */
+  async saveUnsaved(isWanted: (path: string) => boolean): Promise<void> {
+    for (const path of this.editor.unsavedPaths().filter(isWanted)) {
+      const document = this.editor.document(path);
+      if (document && (await this.savesFaithfully(path, document))) await this.editor.save(path);
+    }
+  }
+
+  private async readSaved(path: string): Promise<TextFile | undefined> {
+    const saved = isUntitled(path) ? undefined : await readBytes(path);
+    if (!saved) return undefined;
+    const { text, format } = await decode(saved.bytes, this.editor.encoding(path));
+    return { text, format: { ...format, mode: saved.mode } };
+  }
+
+  /** The editor evens out line ends and replaces bytes that it cannot decode, and a save would make that permanent. */
+  private async savesFaithfully(path: string, document: OpenDocument): Promise<boolean> {
+    const saved = await this.readSaved(path);
+    if (!saved) return document.dirty && !isUntitled(path);
+    if (!document.dirty) return document.text === saved.text;
+    const sameEncoding = this.editor.encoding(path)?.replace('bom', '') === saved.format.encoding;
+    return sameEncoding && (onlyUses('\n', saved.text) || onlyUses('\r\n', saved.text));
+  }
+}
+
+function onlyUses(lineEnd: OpenDocument['lineEnd'], text: string): boolean {
+  return !(lineEnd === '\n' ? /\r/ : /\r(?!\n)|(?<!\r)\n/).test(text);
+}

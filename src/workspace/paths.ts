@@ -1,0 +1,84 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+/** A path as it was named, and where it leads. They differ when a link is on the way. */
+export interface ResolvedPath {
+  named: string;
+  real: string;
+}
+
+const MAX_LINK_HOPS = 40;
+
+export function isUntitled(file: string): boolean {
+  return file.startsWith('untitled:');
+}
+
+/** The one identity of a file, whether or not it exists yet: links followed, and the case that the disk uses. */
+export function realPath(file: string, hops = 0): string {
+  if (isUntitled(file)) return file;
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    const parent = path.dirname(file);
+    if (parent === file) return file;
+    const joined = path.join(realPath(parent, hops), path.basename(file));
+    // Writing through a dangling link creates its target, so the target is what must be judged.
+    const target = hops < MAX_LINK_HOPS ? linkTarget(joined) : undefined;
+    return target === undefined ? joined : realPath(path.resolve(path.dirname(joined), target), hops + 1);
+  }
+}
+
+function linkTarget(file: string): string | undefined {
+  try {
+    return fs.readlinkSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isInside(folder: string, file: string): boolean {
+  if (isUntitled(file)) return false;
+  const relative = path.relative(folder, file);
+  return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
+}
+
+export function withSlashes(file: string): string {
+  return file.split(path.sep).join('/');
+}
+
+/** The folders that the user works in, and how paths are named against them. */
+export class Paths {
+  readonly roots: string[];
+  readonly home: string;
+  /** Where relative paths start: the first root or, with no folder open, the home folder. */
+  readonly folder: string;
+
+  constructor(roots: string[], home: string) {
+    this.roots = roots.map((root) => realPath(root));
+    this.home = realPath(home);
+    this.folder = this.roots[0] ?? this.home;
+  }
+
+  /** Where a search looks when it is given no path. */
+  get searchRoots(): string[] {
+    if (this.roots.length === 0) throw new Error('No folder is open, so give a path.');
+    return this.roots.filter((root) => !this.roots.some((other) => other !== root && isInside(other, root)));
+  }
+
+  resolve(given: string, from = this.folder): ResolvedPath {
+    if (isUntitled(given)) return { named: given, real: given };
+    if (given.includes('\0')) throw new Error('A path cannot hold a NUL character.');
+    const named = /^~($|[\\/])/.test(given) ? path.join(this.home, given.slice(1)) : path.resolve(from, given);
+    return { named, real: realPath(named) };
+  }
+
+  inWorkspace(file: string): boolean {
+    return isUntitled(file) || this.roots.some((root) => isInside(root, file));
+  }
+
+  /** The shortest name that `resolve` turns back into this file. */
+  label(file: string): string {
+    if (this.roots.length === 0 || !isInside(this.folder, file)) return file;
+    return withSlashes(path.relative(this.folder, file)) || '.';
+  }
+}

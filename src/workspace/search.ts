@@ -1,0 +1,112 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import type { ChangeSet } from './change-set';
+import { statOf } from './disk';
+import type { LiveFiles } from './live-files';
+import { isInside } from './paths';
+
+/** One line of ripgrep's output: the file, and what was printed after its name. */
+export interface SearchLine {
+  path: string;
+  rest: string;
+}
+
+export interface SearchResult {
+  lines: SearchLine[];
+  /** The search stopped at its limit on output. */
+  cutShort: boolean;
+}
+
+export interface SearchOptions {
+  /** `--files` and `--files-with-matches` print names and nothing else. */
+  namesOnly: boolean;
+  signal: AbortSignal;
+}
+
+const MAX_OUTPUT_CHARACTERS = 32 * 1024 * 1024;
+const COMMON_ARGS = ['--no-config', '--hidden', '--null', '--color=never', '--no-messages', '--no-require-git'];
+
+/** ripgrep over the one view of the files: staged edits and unsaved buffers stand in for what the disk holds. */
+export class Search {
+  constructor(
+    private readonly ripgrep: () => Promise<string>,
+    private readonly env: NodeJS.ProcessEnv,
+    private readonly changes: ChangeSet,
+    private readonly files: LiveFiles,
+  ) {}
+
+  /** `target` is a folder or a file. */
+  async run(args: string[], target: string, options: SearchOptions): Promise<SearchResult> {
+    const changed = this.changes.all().flatMap((change) => [change.path, change.movedFrom ?? change.path]);
+    const overlaid = new Set([...changed, ...this.files.unsavedPaths()].filter((file) => isInside(target, file)));
+    const stats = statOf(target);
+    if (!stats && overlaid.size === 0) throw new Error(`${target} does not exist.`);
+    if (stats && !stats.isFile() && !stats.isDirectory()) throw new Error(`${target} is not a file or a folder.`);
+    const isFile = stats?.isFile() ?? overlaid.has(target);
+    const [folder, name] = isFile ? [path.dirname(target), path.basename(target)] : [target, '.'];
+    const nothing = { lines: [], cutShort: false };
+    const [saved, unsaved] = await Promise.all([
+      stats ? this.searchIn(folder, folder, [...args, '--glob=!.git', '--', name], options) : nothing,
+      overlaid.size > 0 ? this.searchCopies([...overlaid], folder, [...args, '--', '.'], options) : nothing,
+    ]);
+    const lines = [...saved.lines.filter((line) => !overlaid.has(line.path)), ...unsaved.lines];
+    return { lines, cutShort: saved.cutShort || unsaved.cutShort };
+  }
+
+  /** Copies in a private folder of the same shape, so that ripgrep's own globs, types and patterns apply. */
+  private async searchCopies(
+    files: string[],
+    folder: string,
+    args: string[],
+    options: SearchOptions,
+  ): Promise<SearchResult> {
+    const mirror = await fs.mkdtemp(path.join(os.tmpdir(), 'redline-search-'));
+    try {
+      for (const file of files) {
+        const content = await this.changes.read(file);
+        if (!content) continue;
+        const copy = path.join(mirror, path.relative(folder, file));
+        await fs.mkdir(path.dirname(copy), { recursive: true });
+        await fs.writeFile(copy, content.text);
+      }
+      return await this.searchIn(mirror, folder, ['--no-ignore', ...args], options);
+    } finally {
+      await fs.rm(mirror, { recursive: true, force: true });
+    }
+  }
+
+  private async searchIn(
+    cwd: string,
+    reportedAs: string,
+    args: string[],
+    options: SearchOptions,
+  ): Promise<SearchResult> {
+    const child = spawn(await this.ripgrep(), [...COMMON_ARGS, ...args], {
+      cwd,
+      env: this.env,
+      signal: options.signal,
+      stdio: ['ignore', 'pipe', 'pipe'],
+      windowsHide: true,
+    });
+    let output = '';
+    let complaint = '';
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint += text));
+    child.stdout.setEncoding('utf8').on('data', (text: string) => {
+      output += text;
+      if (output.length > MAX_OUTPUT_CHARACTERS) child.kill();
+    });
+    const [code] = (await once(child, 'close')) as [number | null];
+    if (code === 2 && complaint && !complaint.includes('No files were searched')) throw new Error(complaint.trim());
+    const records = output.split(options.namesOnly ? '\0' : '\n').slice(0, -1);
+    const lines = records.flatMap((record) => {
+      const nameEnd = options.namesOnly ? record.length : record.indexOf('\0');
+      return nameEnd < 0
+        ? []
+        : { path: path.join(reportedAs, record.slice(0, nameEnd)), rest: record.slice(nameEnd + 1) };
+    });
+    return { lines, cutShort: child.killed };
+  }
+}
