@@ -163,11 +163,14 @@ export class PanelController {
     this.shown = { conversation, unsubscribe: conversation.subscribe((event) => this.emit(event)) };
     // A conversation with no message is in no list, so its draft moves along rather than be lost.
     const orphan = previous && !previous.conversation.view.status.title && !draft ? this.draft : '';
-    if (orphan) await agent.store.writeDraft(previous!.conversation.id, '');
-    await this.saveDraft(orphan || draft);
+    this.draft = orphan || draft;
     this.remember({ conversationId: id });
     this.showConversation();
-    if (previous) void conversations.release(previous.conversation);
+    if (!previous) return;
+    void conversations.release(previous.conversation);
+    if (!orphan) return;
+    await this.saveDraft(orphan);
+    await agent.store.writeDraft(previous.conversation.id, '');
   }
 
   private showConversation(): void {
