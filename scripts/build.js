@@ -1,23 +1,12 @@
 // Builds the command, the extension and the panel into dist/.
 import fs from 'node:fs';
 import { build } from 'esbuild';
+import { FOR_NODE } from './lib/build-options.js';
 
-const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
 const shared = { bundle: true, minify: true, sourcemap: 'linked', format: 'esm', splitting: true, logLevel: 'warning' };
 
 // Splitting makes each `import()` a file of its own, which is neither read nor parsed before its first use.
-const forNode = {
-  ...shared,
-  platform: 'node',
-  target: 'node20',
-  mainFields: ['module', 'main'],
-  external: ['vscode', '@vscode/ripgrep'],
-  define: { REDLINE_VERSION: JSON.stringify(version) },
-  // Some bundled libraries are CommonJS and expect these.
-  banner: {
-    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename;",
-  },
-};
+const forNode = { ...shared, ...FOR_NODE };
 
 fs.rmSync('dist', { recursive: true, force: true });
 await Promise.all([
