@@ -11,6 +11,19 @@ export default defineConfig({
           testTimeout: 30_000,
         },
       },
+      {
+        test: {
+          name: 'editor',
+          include: ['test/editor/**/*.test.ts'],
+          setupFiles: ['test/support/isolate.ts'],
+          globalSetup: ['test/editor/driver/global-setup.ts'],
+          fileParallelism: false,
+          // After the other projects, so that an editor has the machine to itself.
+          sequence: { groupOrder: 2 },
+          testTimeout: 180_000,
+          hookTimeout: 60_000,
+        },
+      },
     ],
   },
 });
