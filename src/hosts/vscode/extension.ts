@@ -1,1 +1,44 @@
-export function activate(): void {}
+import * as vscode from 'vscode';
+import { messageOf } from '../../protocol/wording';
+import { commands } from './commands';
+import { readOnlyFileSystem } from './diffs/file-system';
+import { CHAT_VIEW, DIFF_SCHEME } from './names';
+import type { RedlineWindow } from './window';
+
+let loading: Promise<RedlineWindow> | undefined;
+
+/** Only registers. The core loads when the view, a command or a diff first needs it. */
+export function activate(context: vscode.ExtensionContext): (() => Promise<RedlineWindow>) | undefined {
+  const diffChanged = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
+  const load = (): Promise<RedlineWindow> =>
+    (loading ??= import('./window').then(({ RedlineWindow }) => new RedlineWindow(context, diffChanged)));
+
+  context.subscriptions.push(
+    diffChanged,
+    vscode.window.registerWebviewViewProvider(
+      CHAT_VIEW,
+      { resolveWebviewView: async (view) => (await load()).showIn(view) },
+      { webviewOptions: { retainContextWhenHidden: true } },
+    ),
+    vscode.workspace.registerFileSystemProvider(
+      DIFF_SCHEME,
+      readOnlyFileSystem(async () => (await load()).diffDocuments, diffChanged.event),
+      { isCaseSensitive: true, isReadonly: true },
+    ),
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(name, async (argument: unknown) => {
+        try {
+          await run(await load(), argument);
+        } catch (error) {
+          void vscode.window.showErrorMessage(messageOf(error));
+        }
+      }),
+    ),
+  );
+  // Any other extension can read what this returns, and the window holds the key.
+  return context.extensionMode === vscode.ExtensionMode.Test ? load : undefined;
+}
+
+export async function deactivate(): Promise<void> {
+  await (await loading)?.conversations.closeAll();
+}

@@ -1,0 +1,111 @@
+import * as vscode from 'vscode';
+import { modelOnDemand } from '../../agent/model/on-demand';
+import { Agent } from '../../compose';
+import { OpenConversations } from '../panel/conversations';
+import { ChatPanel } from './chat-panel';
+import { Credentials } from './credentials';
+import { DiffDocuments } from './diffs/documents';
+import { DiffTabs } from './diffs/tabs';
+import { editorPort } from './editor';
+import { EditorContext } from './editor-context';
+import { hostHandlers } from './host-commands';
+import { Keys } from './keys';
+import { CHAT_VIEW } from './names';
+import { watchReviewedFiles } from './review-watch';
+import { findRipgrep } from './ripgrep';
+import { Status } from './status';
+
+const HOW_TO_CONNECT =
+  'Run "Redline: Set API Key" with a key from platform.claude.com; a Claude subscription is not an API key.';
+
+/** Everything that Redline holds in one VS Code window, wired together. */
+export class RedlineWindow {
+  readonly conversations: OpenConversations;
+  readonly keys: Keys;
+  readonly diffDocuments: DiffDocuments;
+  readonly diffTabs: DiffTabs;
+  readonly chat: ChatPanel;
+  private readonly agent: Agent;
+  private readonly status: Status;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    diffChanged: vscode.EventEmitter<vscode.FileChangeEvent[]>,
+  ) {
+    const credentials = new Credentials(context.secrets, process.env, () => settings().get('baseUrl', ''));
+    this.keys = new Keys(credentials, context.secrets);
+    this.agent = createAgent(credentials);
+    this.conversations = new OpenConversations(this.agent);
+    this.chat = this.createPanel(CHAT_VIEW, () => vscode.commands.executeCommand(`${CHAT_VIEW}.focus`));
+    const restored = this.chat.controller.conversation();
+    this.diffDocuments = new DiffDocuments(this.conversations, restored, diffChanged);
+    this.diffTabs = new DiffTabs(this.diffDocuments, this.conversations, restored);
+    this.status = new Status(this.conversations);
+    context.subscriptions.push(
+      this.diffDocuments,
+      this.diffTabs,
+      this.status,
+      watchReviewedFiles(this.conversations, this.agent.paths),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.agent.paths.setRoots(workspaceRoots())),
+    );
+  }
+
+  showIn(view: vscode.WebviewView): void {
+    this.chat.attach(view);
+    this.status.showBadgeOn(view);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.conversations.all().map((conversation) => conversation.handle({ type: 'stop' })));
+  }
+
+  /** `key` names what the panel comes back to after a reload. */
+  private createPanel(key: string, reveal: () => Thenable<unknown>): ChatPanel {
+    const { agent, conversations, context, keys } = this;
+    const panel: ChatPanel = new ChatPanel({
+      agent,
+      conversations,
+      keys,
+      reveal,
+      extensionUri: context.extensionUri,
+      editorContext: new EditorContext(agent, (target) => this.diffDocuments.changeOf(target)),
+      remembered: context.workspaceState.get(key, {}),
+      remember: (remembered) => void context.workspaceState.update(key, remembered),
+      hostHandlers: hostHandlers({
+        keys,
+        paths: agent.paths,
+        conversation: () => panel.controller.conversation(),
+        openDiff: (conversation, request) => this.diffTabs.open(conversation, request),
+        focusChanged: (focused) => {
+          panel.focused = focused;
+          this.status.markSeen();
+        },
+      }),
+    });
+    context.subscriptions.push(panel);
+    return panel;
+  }
+}
+
+function createAgent(credentials: Credentials): Agent {
+  let ripgrep: string | undefined;
+  return new Agent({
+    roots: workspaceRoots(),
+    env: process.env,
+    preferredEnvironment: 'login',
+    interactive: true,
+    trusted: () => vscode.workspace.isTrusted,
+    editor: editorPort,
+    model: modelOnDemand(() => credentials.connection(), HOW_TO_CONNECT),
+    ripgrep: async () => (ripgrep ??= await findRipgrep(vscode.env.appRoot, process.env)),
+    saveBeforeCommands: () => settings().get('saveBeforeCommands', true),
+  });
+}
+
+function settings(): vscode.WorkspaceConfiguration {
+  return vscode.workspace.getConfiguration('redline');
+}
+
+function workspaceRoots(): string[] {
+  return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : []));
+}
