@@ -48,15 +48,20 @@ export function withSlashes(file: string): string {
 
 /** The folders that the user works in, and how paths are named against them. */
 export class Paths {
-  readonly roots: string[];
+  roots: string[] = [];
   readonly home: string;
   /** Where relative paths start: the first root or, with no folder open, the home folder. */
   readonly folder: string;
 
   constructor(roots: string[], home: string) {
-    this.roots = roots.map((root) => realPath(root));
+    this.setRoots(roots);
     this.home = realPath(home);
     this.folder = this.roots[0] ?? this.home;
+  }
+
+  /** For folders added or removed while Redline runs. `folder` stays, since conversations name files against it. */
+  setRoots(roots: string[]): void {
+    this.roots = roots.map((root) => realPath(root));
   }
 
   /** Where a search looks when it is given no path. */

@@ -19,11 +19,17 @@ export function connectionFrom(env: NodeJS.ProcessEnv): Connection | undefined {
 
 /** Why this connection cannot work. The HTTP layer's own complaint would quote the credential. */
 export function connectionProblem({ baseUrl, credential }: Connection): string | undefined {
-  if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl)) {
-    return `The server's address must be a URL that starts with https:// or http://, not "${baseUrl}".`;
-  }
+  const problem = addressProblem(baseUrl);
+  if (problem) return problem;
   if (!/^[\x21-\x7e]+$/.test(Object.values(credential).join(''))) {
     return 'The API key holds a space, a line break or another character that no key has. Copy it again.';
+  }
+  return undefined;
+}
+
+export function addressProblem(baseUrl: string): string | undefined {
+  if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl)) {
+    return `The server's address must be a URL that starts with https:// or http://, not "${baseUrl}".`;
   }
   return undefined;
 }
