@@ -1,0 +1,42 @@
+import type { ResolvedPath } from '../../workspace/paths';
+
+/** What parsing a shell command shows. Permission is decided from this alone. */
+export interface CommandFacts {
+  text: string;
+  /** Every simple command, wherever it stands: in a chain, a pipeline, a loop, a substitution or `sh -c`. */
+  parts: CommandPart[];
+  /** Why the parts may not be the whole story. Such a command never runs on the strength of its parts. */
+  unclear?: string;
+}
+
+export interface CommandPart {
+  /** What allow rules match: the words, without harmless wrappers, harmless assignments and redirections. */
+  text: string;
+  /** What deny and ask rules match: `text`, and the command behind any wrapper, path, quoting or assignment. */
+  spellings: string[];
+  /**
+   * - `reads`: known to change nothing and to reach no network.
+   * - `files`: changes only `writes`, as `mkdir`, `mv`, `cp` and `rm` do.
+   * - `writes`: known to change more than it names, as `git commit` and `npm install` do.
+   * - `unknown`: anything else.
+   */
+  effect: 'reads' | 'files' | 'writes' | 'unknown';
+  /** A wildcard rule for the program must not cover it, as with `find -exec`. */
+  needsExactRule: boolean;
+  /** The rule to offer for "always", without `Bash(` and `)`. */
+  suggestedRule: string;
+  /** Files whose content it may print or copy, by argument or by `<`. */
+  reads: ResolvedPath[];
+  /** Folders under which it may print or copy any file's content, as `grep -r` and `git diff` do. */
+  readsTrees: ResolvedPath[];
+  /** Paths whose names or sizes it shows, but no content, as `ls` and `find` do. */
+  lists: ResolvedPath[];
+  /** Paths that its arguments name as created, changed or removed. */
+  writes: ResolvedPath[];
+  /** Targets of `>`, `>>` and `tee`. They count as edits whatever the program is. */
+  redirects: ResolvedPath[];
+  /** The part of `writes` that is removed or moved away, with everything under it. */
+  removes: ResolvedPath[];
+  /** It removes something that only running it would name, such as `"$DIR"/*`. */
+  removesUnknown: boolean;
+}
