@@ -1,7 +1,10 @@
 // Builds the command, the extension and the panel into dist/.
 import fs from 'node:fs';
-import { build } from 'esbuild';
 import { FOR_NODE } from './lib/build-options.js';
+import { ensureDependencies } from './lib/run.js';
+
+ensureDependencies();
+const { build } = await import('esbuild');
 
 const shared = { bundle: true, minify: true, sourcemap: 'linked', format: 'esm', splitting: true, logLevel: 'warning' };
 

@@ -5,6 +5,10 @@ import { launchBrowser } from './browser.js';
 import { startCodeServer } from './code-server.js';
 import { main } from './run.js';
 
+/** What the workbench logs on every start and exit. */
+const CHATTER =
+  /^(Resolv\w+ connection token|Creating a socket|\[reconnection-|\[Service Worker|\w+ (fetching )?additional builtin|Canceled$)/;
+
 await main(async (args) => {
   const { values, positionals } = parseArgs({ args, strict: false });
   const server = await startCodeServer({
@@ -25,7 +29,7 @@ await main(async (args) => {
     };
     // In a test run, the workbench reports through these two functions.
     await page.exposeFunction('codeAutomationLog', (level, parts) => {
-      if (level !== 'debug' && level !== 'trace') console.log(...parts);
+      if (level !== 'debug' && level !== 'trace' && !CHATTER.test(parts[0])) console.log(...parts);
     });
     await page.exposeFunction('codeAutomationExit', (code) => finish(code));
     page.on('crash', () => giveUp('The browser crashed.'));

@@ -22,6 +22,7 @@ const STEADY_SETTINGS = {
   'editor.lightbulb.enabled': 'off',
   'editor.minimap.enabled': false,
   'editor.cursorBlinking': 'solid',
+  'workbench.hover.delay': 600_000,
   'workbench.reduceMotion': 'on',
   'security.workspace.trust.startupPrompt': 'never',
   'window.confirmBeforeClose': 'never',
@@ -60,10 +61,10 @@ export async function launchEditor(
     if (git) scratch.commitAll();
 
     const data = path.join(scratch.base, 'data');
-    const userSettings = {};
-    /** Adds to the user settings. The window notices a moment later, so wait for the effect. */
-    const setSettings = (more) => writeSettings(data, 'User', Object.assign(userSettings, more));
-    setSettings({ ...STEADY_SETTINGS, 'workbench.colorTheme': THEMES[theme].id, ...settings });
+    writeSettings(data, 'User', { ...STEADY_SETTINGS, 'workbench.colorTheme': THEMES[theme].id, ...settings });
+    const changedSettings = { ...QUIET_SETTINGS };
+    /** Changes settings of the open window, which notices a moment later. code-server watches only the machine's. */
+    const setSettings = (more) => writeSettings(data, 'Machine', Object.assign(changedSettings, more));
 
     const starting = [
       startCodeServer({ ...tools, data, trusted, env: { ...scratch.env, ...env } }).then((started) => {

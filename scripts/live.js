@@ -1,0 +1,38 @@
+// npm run test:live [-- redline's options]: one small task against the real service. It spends money.
+import { build, ensureDependencies, inRoot, main, SetupError, succeeds } from './lib/run.js';
+
+const TASK = 'The tests fail. Fix the code in src, leave the tests alone, and run `npm test` to check.';
+const PASSED_ON = ['ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL', 'NODE_EXTRA_CA_CERTS'];
+
+await main(async (args) => {
+  if (!process.env.ANTHROPIC_API_KEY?.trim())
+    throw new SetupError('Nothing was tested: this test calls the real model, so it needs ANTHROPIC_API_KEY.');
+  ensureDependencies();
+  build();
+  const { importTypeScript } = await import('./lib/typescript.js');
+  const { makeScratch, sampleFiles } = await importTypeScript('test/demo/demo.ts');
+  const files = sampleFiles();
+  const permissions = { allow: ['Bash(npm test)', 'Bash(npm test:*)'] };
+  const scratch = makeScratch({ files, homeFiles: { '.claude/settings.json': { permissions } } });
+  process.on('exit', scratch.remove);
+  scratch.commitAll();
+
+  const inProject = { cwd: scratch.root, env: scratch.env };
+  const testsPass = () => succeeds(process.execPath, ['--test'], { ...inProject, stdio: 'ignore' });
+  const checks = { 'the tests fail at first': !testsPass() };
+  checks['redline ends without an error'] = succeeds(
+    process.execPath,
+    [inRoot('dist/cli.js'), '-p', '--permission-mode', 'acceptEdits', ...args, TASK],
+    {
+      ...inProject,
+      env: { ...scratch.env, ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])) },
+      timeout: 10 * 60_000,
+    },
+  );
+  checks['the tests pass afterwards'] = testsPass();
+  checks['the tests are unchanged'] = scratch.git('status', '--porcelain', 'test') === '';
+
+  console.log(`\n${scratch.git('diff')}`);
+  for (const [name, held] of Object.entries(checks)) console.log(`${held ? 'ok    ' : 'FAILED'} ${name}`);
+  return Object.values(checks).every(Boolean) ? 0 : 1;
+});
