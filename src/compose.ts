@@ -12,13 +12,15 @@ import type { Preferences } from './agent/state';
 import { Toolbox } from './agent/toolbox';
 import type { ContextRequest } from './agent/turn';
 import { attachmentItems } from './context/attachments';
-import { loadSettings } from './context/settings';
+import type { Values } from './context/settings/file';
+import { SettingsLoader } from './context/settings/loader';
 import { surroundingsItem } from './context/surroundings';
 import type { Stage } from './protocol/changes';
 import type { HistoryEntry } from './protocol/events';
 import { DEFAULT_MODEL, modelInfo } from './protocol/models';
 import { ConversationStore } from './store/conversations';
 import type { ContextItem } from './store/entries';
+import { TrustStore } from './store/trust';
 import { builtInTools } from './tools/built-in';
 import { ChangeSet } from './workspace/change-set';
 import type { Editor } from './workspace/editor';
@@ -43,6 +45,10 @@ export interface Host {
   model: Model;
   ripgrep: () => Promise<string>;
   saveBeforeCommands: () => boolean;
+  /** Where an administrator's settings lie, if not in the system's usual place. */
+  managedFolder?: string;
+  /** Flags, in the shape of a settings file. */
+  commandLine?: Values;
 }
 
 const INTERACTIVE_PATIENCE_MS = 45 * 60_000;
@@ -52,6 +58,9 @@ const UNATTENDED_PATIENCE_MS = 16_000;
 export class Agent {
   readonly paths: Paths;
   readonly store: ConversationStore;
+  readonly settings: SettingsLoader;
+  readonly trust: TrustStore;
+  private readonly redlineHome: string;
   private readonly claudeHome: string;
   private readonly childEnv: NodeJS.ProcessEnv;
   private loginEnv?: Promise<NodeJS.ProcessEnv>;
@@ -59,8 +68,18 @@ export class Agent {
   constructor(private readonly host: Host) {
     const home = (process.platform === 'win32' ? host.env.USERPROFILE : host.env.HOME) || os.homedir();
     this.paths = new Paths(host.roots, home);
-    this.store = new ConversationStore(realPath(path.resolve(host.env.REDLINE_HOME || path.join(home, '.redline'))));
-    this.claudeHome = host.env.CLAUDE_CONFIG_DIR || path.join(home, '.claude');
+    this.redlineHome = realPath(path.resolve(host.env.REDLINE_HOME || path.join(home, '.redline')));
+    this.store = new ConversationStore(this.redlineHome);
+    this.claudeHome = path.resolve(host.env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'));
+    this.trust = new TrustStore(this.redlineHome, this.paths.folder);
+    this.settings = new SettingsLoader({
+      claudeHome: this.claudeHome,
+      projectFolder: this.paths.roots[0],
+      managedFolder: host.managedFolder,
+      commandLine: host.commandLine,
+      trust: this.trust,
+      restricted: () => !host.trusted(),
+    });
     this.childEnv = withoutCredentials(host.env);
   }
 
@@ -77,7 +96,7 @@ export class Agent {
   /** Opens a saved conversation, or a new one, which starts with `preferences`. */
   async open(id: string = randomUUID(), preferences: Partial<Preferences> = {}): Promise<Conversation> {
     const { host, paths, store } = this;
-    const settings = await loadSettings(this.claudeHome);
+    const settings = await this.settings.load();
     const model = modelInfo(preferences.model ?? (host.env.ANTHROPIC_MODEL || settings.model) ?? DEFAULT_MODEL).id;
     const defaults = { mode: preferences.mode ?? 'default', model, effort: preferences.effort };
     const journal = new Journal(id, store.log(id), paths.folder, defaults);
@@ -96,7 +115,7 @@ export class Agent {
       isUntitled(file) ? undefined : currentBranch(path.dirname(file));
     const review = new Review({ journal, sets, files, paths, branchOf, onDecided: () => prompts.reconsider() });
     const policy = async (): Promise<Policy> => ({
-      settings: await loadSettings(this.claudeHome),
+      settings: await this.settings.load(),
       mode: journal.state.preferences.mode,
       readsOnly: !host.trusted(),
       paths,
@@ -123,7 +142,8 @@ export class Agent {
     return conversation;
   }
 
-  private commandEnv(): Promise<NodeJS.ProcessEnv> {
-    return (this.loginEnv ??= commandEnvironment(this.host.env, this.host.preferredEnvironment));
+  private async commandEnv(): Promise<NodeJS.ProcessEnv> {
+    this.loginEnv ??= commandEnvironment(this.host.env, this.host.preferredEnvironment);
+    return withoutCredentials({ ...(await this.loginEnv), ...(await this.settings.load()).env });
   }
 }

@@ -55,6 +55,7 @@ export async function startAgent({
       model: modelOnDemand(async () => connectionFrom(hostEnv), 'Set a key.'),
       ripgrep: async () => rgPath,
       saveBeforeCommands: () => true,
+      managedFolder: project.at('../managed'),
       ...(typeof host === 'function' ? host(project) : host),
     });
   /** Opens a conversation as another window would. */

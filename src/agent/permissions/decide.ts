@@ -1,6 +1,6 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import type { Settings } from '../../context/settings';
+import type { Settings } from '../../context/settings/settings';
 import type { Mode } from '../../protocol/modes';
 import type { Access } from '../../tools/tool';
 import { isInside, withSlashes, type Paths, type ResolvedPath } from '../../workspace/paths';
@@ -46,8 +46,12 @@ export function mayReveal(file: string): boolean {
   return !isSecret(path.basename(file));
 }
 
+function allowed(settings: Settings): string[] {
+  return settings.rules.filter((rule) => rule.verdict === 'allow').map((rule) => rule.text);
+}
+
 function decideRead({ named, real }: ResolvedPath, { paths, settings, outputFolder }: Policy): Decision {
-  if (settings.allow.includes('Read') || isInside(outputFolder, real)) return ALLOW;
+  if (allowed(settings).includes('Read') || isInside(outputFolder, real)) return ALLOW;
   if (!mayReveal(named) || !mayReveal(real)) return { verdict: 'ask', reason: 'This file may hold secrets.' };
   return paths.inWorkspace(real) ? ALLOW : { verdict: 'ask', reason: 'This path is outside the workspace.' };
 }
@@ -58,7 +62,7 @@ function decideEdit({ real }: ResolvedPath, { mode, paths, settings }: Policy): 
   if (isProtected(withSlashes(paths.label(real)))) {
     return { verdict: 'ask', reason: 'This file can change what runs on your machine.', ownClick: true };
   }
-  if (mode === 'acceptEdits' || settings.allow.includes('Edit')) return ALLOW;
+  if (mode === 'acceptEdits' || allowed(settings).includes('Edit')) return ALLOW;
   return { verdict: 'ask', reason: 'Edits need a review in Manual mode.' };
 }
 
@@ -70,5 +74,5 @@ function decideCommand(tool: string, command: string, { settings }: Policy): Dec
     // A prefix says nothing about a second command behind an operator.
     return prefix !== undefined && !/[;&|<>`$\n\\()]/.test(command) && `${command} `.startsWith(`${prefix} `);
   };
-  return settings.allow.some(allows) ? ALLOW : { verdict: 'ask', reason: 'No rule allows this command.' };
+  return allowed(settings).some(allows) ? ALLOW : { verdict: 'ask', reason: 'No rule allows this command.' };
 }

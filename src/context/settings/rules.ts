@@ -1,0 +1,32 @@
+import type { SettingsScope, Verdict } from '../../protocol/permissions';
+
+/** `Tool` or `Tool(specifier)`. */
+export interface RuleSyntax {
+  tool: string;
+  specifier?: string;
+}
+
+export interface Rule extends RuleSyntax {
+  verdict: Verdict;
+  text: string;
+  scope: SettingsScope | 'conversation';
+  /** Empty for a rule that stands in no file. */
+  file: string;
+  /** Nobody wrote this rule: it stands in for deny and ask rules of its file that could not be read. */
+  standIn?: boolean;
+}
+
+const MAX_RULE_CHARACTERS = 20_000;
+
+export function parseRule(text: string): RuleSyntax | undefined {
+  if (text.length > MAX_RULE_CHARACTERS) return undefined;
+  const [, tool, specifier] = /^([\w*.-]+)\s*(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
+  if (!tool) return undefined;
+  const inner = specifier?.trim();
+  return { tool: tool === 'Task' ? 'Agent' : tool, specifier: inner === '*' || !inner ? undefined : inner };
+}
+
+/** Every word of a damaged text that could be the name of a tool. */
+export function toolsNamedIn(text: string): string[] {
+  return [...new Set(text.replace(/\([^"\n]*|\/\*|\*\//g, ' ').match(/\b(?:[A-Z]|mcp_)[\w*-]*|\*[\w*-]*/g))];
+}
