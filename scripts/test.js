@@ -54,8 +54,8 @@ async function runExtensionSuite() {
     process.stdout.write(text);
   });
   const [code] = await once(child, 'close');
-  const [, passed = 0, failed = 0] = /(\d+) passed, (\d+) failed/.exec(output) ?? [];
-  return tally(code === 0 && passed > 0, Number(passed), Number(failed));
+  const [passed, failed] = [/^ok /gm, /^FAILED /gm].map((line) => output.match(line)?.length ?? 0);
+  return tally(code === 0 && passed > 0, passed, failed);
 }
 
 await main(async (args) => {
