@@ -37,7 +37,8 @@ export function editTool({ paths, staged }: Workspace): Tool {
           const known = seenHash(path);
           if (!known) throw new Error(`Read ${label} before you edit it.`);
           const after = replaceText(before, old_string, new_string, replace_all);
-          if (after === before) throw new Error('This edit changes nothing: old_string and new_string are the same.');
+          if (after === before)
+            throw new Error('This edit changes nothing: new_string is the same as old_string, line ends aside.');
           const edits = [{ path, before, after }];
           if (known === hashOf(before)) return { content: '', edits, seen: { path, text: after } };
           return { content: 'Other parts of the file have changed since you read it.', edits };

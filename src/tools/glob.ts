@@ -1,10 +1,9 @@
 import path from 'node:path';
-import picomatch from 'picomatch';
 import * as z from 'zod';
 import { counted } from '../protocol/wording';
 import { statOf } from '../workspace/disk';
-import { withSlashes } from '../workspace/paths';
 import type { Workspace } from '../workspace/workspace';
+import { globTest, listedName, splitPattern } from './file-patterns';
 import { defineTool, type Tool } from './tool';
 
 const MAX_PATHS = 100;
@@ -19,19 +18,26 @@ export function globTool({ paths, search }: Workspace): Tool {
     schema: z.object({ pattern: z.string().min(1), path: z.string().optional().describe('Folder to search') }),
     prepare(input) {
       // The fixed start of a pattern may lead anywhere, so it counts as part of the folder.
-      const { base, glob } = picomatch.scan(input.pattern, { unescape: true });
-      const [start, pattern] = glob ? [base, glob] : [path.dirname(base), path.basename(base)];
-      const searched = input.path || start !== '' ? [paths.resolve(input.path ?? '.').named] : paths.searchRoots;
+      const { start, glob } = splitPattern(input.pattern);
+      const standsAlone = path.isAbsolute(start) || /^(~|\.\.)\//.test(start);
+      const searched = input.path || standsAlone ? [paths.resolve(input.path || '.').named] : paths.searchRoots;
       const folders = searched.map((folder) => paths.resolve(start || '.', folder));
-      const isMatch = picomatch(pattern, { dot: true, basename: !input.pattern.includes('/') });
+      const fits = globTest(glob);
+      const depth = glob.includes('**') ? [] : [`--max-depth=${glob.split('/').length}`];
       return {
         subject: input.path ? `${input.pattern} in ${paths.label(searched[0]!)}` : input.pattern,
         access: { reads: folders },
         async run({ signal, mayReveal }) {
+          if (input.path && !search.exists(paths.resolve(input.path).real)) {
+            throw new Error(`${input.path} does not exist. Leave path out to search the whole workspace.`);
+          }
+          const existing = folders.filter(({ real }) => search.exists(real));
+          let cutShort = false;
           const find = async (args: string[]): Promise<string[]> => {
-            const lists = folders.map(async ({ real }) => {
-              const { lines } = await search.run(['--files', ...args], real, { namesOnly: true, signal });
-              return lines.map((line) => line.path).filter((file) => isMatch(withSlashes(file.slice(real.length + 1))));
+            const lists = existing.map(async ({ real }) => {
+              const result = await search.run(['--files', ...depth, ...args], real, { namesOnly: true, signal });
+              cutShort ||= result.cutShort;
+              return result.lines.map((line) => line.path).filter((file) => fits(real, file));
             });
             return (await Promise.all(lists)).flat().filter(mayReveal);
           };
@@ -39,8 +45,9 @@ export function globTool({ paths, search }: Workspace): Tool {
           const found = tracked.length > 0 ? tracked : await find(['--no-ignore']);
           const rows = newestFirst(found)
             .slice(0, MAX_PATHS)
-            .map((file) => paths.label(file));
+            .map((file) => listedName(paths, file));
           if (found.length > MAX_PATHS) rows.push(`[${found.length - MAX_PATHS} more. Narrow the pattern.]`);
+          if (cutShort) rows.push('[The search stopped early. Give a path.]');
           return { content: rows.join('\n') || 'No file matches.', brief: counted(found.length, 'file') };
         },
       };

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { counted } from '../protocol/wording';
+import { isInside, type Paths } from '../workspace/paths';
 import type { SearchLine } from '../workspace/search';
 import type { Workspace } from '../workspace/workspace';
+import { globTest, listedName, splitPattern } from './file-patterns';
 import { defineTool, type Tool } from './tool';
 
 const DEFAULT_ROWS = 250;
@@ -37,6 +39,7 @@ export function grepTool({ paths, search }: Workspace): Tool {
     schema,
     prepare(input) {
       const targets = (input.path ? [input.path] : paths.searchRoots).map((target) => paths.resolve(target));
+      const isWanted = globFilter(input.glob ?? '', [...targets.map(({ real }) => real), paths.folder], paths);
       const mode = input.output_mode ?? 'files_with_matches';
       return {
         subject: input.path ? `${input.pattern} in ${paths.label(targets[0]!.real)}` : input.pattern,
@@ -47,13 +50,15 @@ export function grepTool({ paths, search }: Workspace): Tool {
           const found = results.flatMap((result) => result.lines);
           const isNamed = (file: string): boolean => targets.some((target) => target.real === file);
           const files = new Set(
-            [...new Set(found.map((line) => line.path))].filter((file) => isNamed(file) || mayReveal(file)),
+            [...new Set(found.map((line) => line.path))].filter(
+              (file) => isNamed(file) || (mayReveal(file) && isWanted(file)),
+            ),
           );
           const lines = found.filter((line) => files.has(line.path)).sort(byPath);
           const rows = pageOf(
             lines,
             input,
-            ({ path, rest }) => paths.label(path) + (options.namesOnly ? '' : `:${rest}`),
+            ({ path, rest }) => listedName(paths, path) + (options.namesOnly ? '' : `:${rest}`),
           );
           if (results.some((result) => result.cutShort)) rows.push('[The search stopped early. Narrow it.]');
           return { content: rows.join('\n') || 'No match.', brief: counted(files.size, 'file') };
@@ -61,6 +66,26 @@ export function grepTool({ paths, search }: Workspace): Tool {
       };
     },
   });
+}
+
+/** Models list several globs with commas or spaces, exclude with `!`, and start from the project as well as from `path`. */
+function globFilter(globs: string, folders: string[], paths: Paths): (file: string) => boolean {
+  const testFor = (pattern: string): ((file: string) => boolean) => {
+    const { start, glob } = splitPattern(pattern);
+    const fits = globTest(glob);
+    const starts = folders.map((folder) => paths.resolve(start || '.', folder).real);
+    return (file) => starts.some((folder) => isInside(folder, file) && fits(folder, file));
+  };
+  const patterns = globs.match(/(\{[^}]*\}|[^\s,])+/g) ?? [];
+  const excluded = patterns.filter((pattern) => /^!./.test(pattern)).map((pattern) => pattern.slice(1));
+  const included = patterns.filter((pattern) => !pattern.startsWith('!'));
+  // The space may also be part of a name.
+  const includes = (included.length > 1 ? [...included, globs] : included).map(testFor);
+  const excludes = excluded
+    .flatMap((pattern) => [pattern, pattern.includes('/') ? `${pattern}/` : `**/${pattern}/`])
+    .map(testFor);
+  return (file) =>
+    (includes.length === 0 || includes.some((fits) => fits(file))) && !excludes.some((fits) => fits(file));
 }
 
 function ripgrepArgs(input: Input): string[] {
@@ -71,8 +96,10 @@ function ripgrepArgs(input: Input): string[] {
   add('--ignore-case', input['-i']);
   add('--multiline', input.multiline);
   add('--multiline-dotall', input.multiline);
-  add('--glob', input.glob);
-  add('--type', input.type);
+  // Only a speed-up: `globFilter` decides. A type keeps to .gitignore, which --glob would override.
+  const ending = /^[^!\s,{]*(\*\.(\w+|\{\w+(,\w+)+\}))$/.exec(input.glob ?? '')?.[1];
+  add('--type-add', ending && `wanted:${ending}`);
+  add('--type', input.type || (ending && 'wanted'));
   if (input.output_mode !== 'content')
     return [...args, input.output_mode === 'count' ? '--count' : '--files-with-matches'];
   add('--line-number', input['-n'] ?? true);
@@ -89,6 +116,7 @@ function byPath(first: SearchLine, second: SearchLine): number {
 
 function pageOf(lines: SearchLine[], input: Input, format: (line: SearchLine) => string): string[] {
   const { offset = 0, head_limit: limit = DEFAULT_ROWS } = input;
+  if (lines.length > 0 && offset >= lines.length) return [`[The results end at offset ${lines.length}.]`];
   const rows: string[] = [];
   let length = 0;
   for (const line of lines.slice(offset, limit ? offset + limit : undefined)) {

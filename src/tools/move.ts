@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { hashOf } from '../workspace/comparison';
 import type { Workspace } from '../workspace/workspace';
 import { defineTool, type Tool } from './tool';
-import { refuseLink } from './whole-file';
+import { refuseFolderName, refuseLink } from './whole-file';
 
 export function moveTool({ paths, staged }: Workspace): Tool {
   return defineTool({
@@ -9,6 +10,7 @@ export function moveTool({ paths, staged }: Workspace): Tool {
     description: 'Move or rename one file.',
     schema: z.object({ file_path: z.string().min(1), new_path: z.string().min(1) }),
     prepare({ file_path, new_path }) {
+      refuseFolderName(new_path);
       const from = paths.resolve(file_path);
       const to = paths.resolve(new_path);
       return {
@@ -17,12 +19,17 @@ export function moveTool({ paths, staged }: Workspace): Tool {
         access: { reads: [from], edits: [from, to] },
         async run({ seenHash }) {
           refuseLink(from, 'mv');
+          refuseLink(to, 'mv');
           if (from.real === to.real)
             throw new Error('Both paths name the same file. To change only its case, use git mv.');
           const text = (await staged.read(from.real))?.text;
           if (text === undefined) throw new Error(`${paths.label(from.real)} does not exist.`);
           const edits = [{ path: to.real, movedFrom: from.real, before: text, after: text }];
-          return { content: '', edits, seen: seenHash(from.real) ? { path: to.real, text } : undefined };
+          return {
+            content: '',
+            edits,
+            seen: seenHash(from.real) === hashOf(text) ? { path: to.real, text } : undefined,
+          };
         },
       };
     },

@@ -7,3 +7,8 @@ export function refuseLink({ named, real }: ResolvedPath, command: string): void
     throw new Error(`${named} is a symbolic link. Use ${command} in Bash.`);
   }
 }
+
+/** Resolving drops the slash, so a file would get the name that was meant for its folder. */
+export function refuseFolderName(given: string): void {
+  if (given.endsWith('/')) throw new Error(`${given} names a folder. Give the whole path of the file.`);
+}

@@ -3,6 +3,7 @@ import { hashOf } from '../workspace/comparison';
 import type { Workspace } from '../workspace/workspace';
 import { replaceWhole } from './text/replace';
 import { defineTool, type Tool } from './tool';
+import { refuseFolderName } from './whole-file';
 
 export function writeTool({ paths, staged }: Workspace): Tool {
   return defineTool({
@@ -11,6 +12,7 @@ export function writeTool({ paths, staged }: Workspace): Tool {
       'Create a file, and its folders, or replace the whole of one that you have read. For a part, use Edit.',
     schema: z.object({ file_path: z.string().min(1), content: z.string() }),
     prepare({ file_path, content }) {
+      refuseFolderName(file_path);
       const file = paths.resolve(file_path);
       const path = file.real;
       const label = paths.label(path);
@@ -25,7 +27,7 @@ export function writeTool({ paths, staged }: Workspace): Tool {
             const problem = seenHash(path) ? 'has changed since you read it' : 'already exists';
             throw new Error(`${label} ${problem}. Read it before you replace it.`);
           }
-          const after = current ? replaceWhole(current.text, content) : content;
+          const after = current ? replaceWhole(current.text, content.replace(/^\ufeff/, '')) : content;
           if (after === current?.text) return { content: `${label} already holds this text.`, brief: 'unchanged' };
           return { content: '', edits: [{ path, before: current?.text ?? null, after }], seen: { path, text: after } };
         },

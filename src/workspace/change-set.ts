@@ -1,4 +1,5 @@
-import type { ChangeFacts } from '../store/entries';
+import { sep } from 'node:path';
+import type { ChangeFacts, FileFormat } from '../store/entries';
 import { compare, hashOf, pairAfter, pairWith, type Collision, type Comparison, type TextPair } from './comparison';
 import { PLAIN_FORMAT, type TextFile } from './encoding';
 import { applyHunks, splitLines, type LineHunk } from './lines';
@@ -22,7 +23,8 @@ export interface Standing extends Comparison {
 
 /**
  * Changes that have not been written, by path. Only `accept` touches a file. The owner runs one method at a time,
- * and hears of each new state through `onChange`, before it takes effect.
+ * and hears of each new state through `onChange`, before it takes effect. No path belongs to two changes,
+ * so they can be decided in any order.
  */
 export class ChangeSet {
   private readonly standings = new Map<string, Standing>();
@@ -66,19 +68,25 @@ export class ChangeSet {
     const source = edit.movedFrom ?? edit.path;
     const seen = await this.read(source);
     if ((seen?.text ?? null) !== edit.before) throw new Error(`${source} changed just now. Read it again.`);
-    if (edit.movedFrom && (this.affecting(edit.path)?.movedFrom !== edit.path || this.changes.has(edit.path))) {
-      if (this.changes.has(edit.path) || (await this.files.read(edit.path)))
-        throw new Error(`${edit.path} already exists.`);
-    } else if (!this.changes.has(source)) {
-      this.splitMoveFrom(source);
+    if (edit.movedFrom && (await this.read(edit.path))) throw new Error(`${edit.path} already exists.`);
+    const occupant = this.affecting(edit.path);
+    const format = seen?.format ?? occupant?.format ?? PLAIN_FORMAT;
+    if (edit.after !== null) await this.check(edit.path, { text: edit.after, format });
+    const takesAnothersPlace = occupant && (edit.movedFrom ? occupant.path !== source : !seen);
+    if (takesAnothersPlace && !isSameKind(occupant.format, seen?.format ?? { ...format, binary: false })) {
+      throw new Error(`A file of another kind stays at ${edit.path} until the user accepts its removal. Ask for that.`);
     }
+    if (takesAnothersPlace && edit.movedFrom) {
+      // The file there has not left the disk yet, so this is a new text for it, and a deletion.
+      await this.propose({ path: edit.path, before: null, after: edit.after }, facts);
+      return this.propose({ path: source, before: edit.before, after: null }, facts);
+    }
+    if (occupant?.movedFrom === source && !edit.movedFrom) await this.splitMove(occupant);
     const earlier = await this.standing(source);
     const pair = earlier ? pairWith(earlier, edit.after) : { base: edit.before, proposed: edit.after };
     const origin = earlier?.change.movedFrom ?? source;
     const path = edit.after === null ? origin : edit.path;
-    const format = seen?.format ?? earlier?.change.format ?? PLAIN_FORMAT;
     const movedFrom = origin !== path && pair.base !== null ? origin : undefined;
-    if (edit.after !== null) await this.files.check(path, { text: edit.after, format });
     const ownClickReason = facts.ownClickReason ?? earlier?.change.ownClickReason;
     this.put({ ...earlier?.change, ...facts, ...pair, ownClickReason, path, movedFrom, format });
     if (path !== source) this.drop(source);
@@ -93,16 +101,18 @@ export class ChangeSet {
       throw new Error('The change collides with what the file holds now. Redo or drop it.');
     }
     if (merged === null) {
-      await this.files.remove(source);
+      await this.files.remove(source, current);
       this.drop(change.path);
       return undefined;
     }
     const path = hunks ? source : change.path;
-    if (path !== source && (await this.files.read(path))) throw new Error(`${path} already exists.`);
     const text = applyHunks(splitLines(current), accepted);
+    const replaced = path === source ? current : ((await this.files.read(path))?.text ?? null);
+    // The same text at the new path is the first half of a move that was cut short.
+    if (path !== source && replaced !== null && replaced !== text) throw new Error(`${path} already exists.`);
     // The user may have saved the file in another encoding since the change was proposed.
-    await this.files.write(path, { text, format: (await this.files.read(source))?.format ?? change.format });
-    if (path !== source) await this.files.remove(source);
+    await this.files.write(path, { text, format: (await this.files.read(source))?.format ?? change.format }, replaced);
+    if (path !== source) await this.files.remove(source, current);
     const open = standing.hunks.filter((hunk) => hunks && !hunks.includes(hunk));
     this.put({
       ...change,
@@ -121,6 +131,12 @@ export class ChangeSet {
     this.put({ ...change, ...pairAfter(current, [], others(hunks), others(collisions)) });
   }
 
+  /** Whether the files already are as the change would leave them. */
+  async isFulfilled({ change, current, merged, collisions }: Standing): Promise<boolean> {
+    if (!change.movedFrom) return current === merged && collisions.length === 0;
+    return current === null && (await this.textAt(change.path)) === change.proposed;
+  }
+
   put(change: Change): void {
     if (change.base === change.proposed && !change.movedFrom) return this.drop(change.path);
     this.onChange(change.path, change);
@@ -134,18 +150,28 @@ export class ChangeSet {
     this.standings.delete(path);
   }
 
+  private async check(path: string, file: TextFile): Promise<void> {
+    const nests = (other: string): boolean => path.startsWith(other + sep) || other.startsWith(path + sep);
+    const clash = this.all().find((change) => change.proposed !== null && nests(change.path));
+    if (clash)
+      throw new Error(`${path} clashes with the staged ${clash.path}: one name cannot be a file and a folder.`);
+    await this.files.check(path, file);
+  }
+
   /** A new file where another is moving away: the move becomes a creation there and a deletion here. */
-  private splitMoveFrom(path: string): void {
-    const move = this.affecting(path);
-    if (!move) return;
-    this.put({ ...move, path, movedFrom: undefined, proposed: null });
-    this.put({ ...move, movedFrom: undefined, base: null });
+  private async splitMove(move: Change): Promise<void> {
+    const { current, merged } = await this.standingOf(move);
+    this.put({ ...move, movedFrom: undefined, base: null, proposed: merged ?? move.proposed });
+    this.put({ ...move, path: move.movedFrom!, movedFrom: undefined, base: current, proposed: null });
+  }
+
+  /** What can no longer be read, such as a folder in the file's place, counts as a missing file. */
+  private async textAt(path: string): Promise<string | null> {
+    return (await this.files.read(path).catch(() => undefined))?.text ?? null;
   }
 
   private async standingOf(change: Change): Promise<Standing> {
-    // What can no longer be read, such as a folder in the file's place, collides as a missing file does.
-    const file = await this.files.read(change.movedFrom ?? change.path).catch(() => undefined);
-    const current = file?.text ?? null;
+    const current = await this.textAt(change.movedFrom ?? change.path);
     const known = this.standings.get(change.path);
     if (known?.change === change && known.current === current) return known;
     const comparison = compare(change, current);
@@ -153,6 +179,13 @@ export class ChangeSet {
     this.standings.set(change.path, standing);
     return standing;
   }
+}
+
+/** A new text for a file is saved the way that the old one was. */
+function isSameKind(first: FileFormat, second: FileFormat): boolean {
+  const kindOf = ({ encoding, bom, binary, mode = 0 }: FileFormat): string =>
+    [encoding, bom, !binary, mode & 0o100].join();
+  return kindOf(first) === kindOf(second);
 }
 
 /** Leaves out line numbers, so that typing elsewhere in the file does not void a click. */

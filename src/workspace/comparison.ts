@@ -47,18 +47,17 @@ function mergeThreeWays(
   const { start, end } = sharedEnds(current, base, proposed);
   const middle = (lines: string[]): string[] => lines.slice(start, lines.length - end);
   const collisions: Collision[] = [];
-  let hunks: LineHunk[] = [];
+  const hunks: LineHunk[] = [];
   let from = start;
-  let merged: string[] = [];
+  let merged: string[][] = [];
   const closeStretch = (to: number): void => {
-    hunks = hunks.concat(
-      hunksBetween(current.slice(from, to), merged).map((hunk) => ({ ...hunk, line: hunk.line + from })),
-    );
+    for (const hunk of hunksBetween(current.slice(from, to), merged.flat()))
+      hunks.push({ ...hunk, line: hunk.line + from });
     merged = [];
   };
   for (const { ok, conflict } of diff3Merge(middle(current), middle(base), middle(proposed))) {
     if (ok) {
-      merged = merged.concat(ok);
+      merged.push(ok);
       continue;
     }
     const line = start + conflict.aIndex;

@@ -1,6 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { splitLines } from './lines';
 
 /** The largest file that is held in memory whole, to be edited, moved or deleted. */
 export const MAX_FILE_BYTES = 20 * 1024 * 1024;
@@ -19,7 +20,7 @@ export function statOf(file: string): fs.Stats | undefined {
 export async function readBytes(file: string): Promise<{ bytes: Buffer; mode: number } | undefined> {
   const stats = statOf(file);
   if (!stats) return undefined;
-  if (stats.isDirectory()) throw new Error(`${file} is a folder. List it with Glob.`);
+  if (stats.isDirectory()) throw new Error(`${file} is a folder, and this works on one file. Glob lists its files.`);
   // Reading a pipe or a device might never end.
   if (!stats.isFile()) throw new Error(`${file} is not a regular file.`);
   if (stats.size > MAX_FILE_BYTES) {
@@ -31,10 +32,32 @@ export async function readBytes(file: string): Promise<{ bytes: Buffer; mode: nu
 
 export function assertWritable(file: string): void {
   const stats = statOf(file);
-  if (!stats) return;
+  if (!stats) return assertCanHoldFiles(path.dirname(file));
   // A rename would replace a read-only file without complaint, and root may write anything.
   if (!(stats.mode & 0o222)) throw new Error(`${file} is read-only.`);
   fs.accessSync(file, fs.constants.W_OK);
+}
+
+function assertCanHoldFiles(folder: string): void {
+  const stats = statOf(folder);
+  if (!stats && path.dirname(folder) !== folder) return assertCanHoldFiles(path.dirname(folder));
+  if (!stats?.isDirectory()) throw new Error(`${folder} is not a folder, so nothing can be created in it.`);
+  fs.accessSync(folder, fs.constants.W_OK);
+}
+
+/** Up to `count` lines of a UTF-8 file of any size, from line `first`, each cut to `width`. */
+export async function readLines(file: string, first: number, count: number, width: number): Promise<string[]> {
+  const lines: string[] = [];
+  let number = 1;
+  for await (const chunk of fs.createReadStream(file, { encoding: 'utf8' }) as AsyncIterable<string>) {
+    for (const piece of splitLines(chunk)) {
+      const index = number - first;
+      if (index >= count) return lines;
+      if (index >= 0) lines[index] = ((lines[index] ?? '') + piece).slice(0, width);
+      if (piece.endsWith('\n')) number++;
+    }
+  }
+  return lines;
 }
 
 /** Either the whole new content is there afterwards, or the whole old one. `mode` is for a new file. */
@@ -43,7 +66,22 @@ export async function writeBytes(file: string, bytes: Uint8Array, mode?: number)
   const stats = statOf(file);
   if (!stats) fs.mkdirSync(path.dirname(file), { recursive: true });
   if (stats && stats.nlink > 1) return overwriteInPlace(file, bytes, stats.size);
-  await writeFileAtomic(file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), { mode: stats?.mode ?? mode });
+  await replaceByRename(file, bytes, stats?.mode ?? mode, stats);
+}
+
+/** Not write-file-atomic, which takes the short write of a full disk for success and puts half a file in place. */
+async function replaceByRename(file: string, bytes: Uint8Array, mode?: number, owner?: fs.Stats): Promise<void> {
+  const draft = path.join(path.dirname(file), `.redline-${randomUUID()}.tmp`);
+  try {
+    await fs.promises.writeFile(draft, bytes, { flag: 'wx', flush: true, mode: mode === undefined ? 0o666 : 0o600 });
+    // Only root may give a file away, and some file systems know neither owners nor modes.
+    if (owner) await fs.promises.chown(draft, owner.uid, owner.gid).catch(() => {});
+    if (mode !== undefined) await fs.promises.chmod(draft, mode).catch(() => {});
+    await fs.promises.rename(draft, file);
+  } catch (error) {
+    await fs.promises.rm(draft, { force: true });
+    throw error;
+  }
 }
 
 /** A rename would part the file from its hard links. Growing it first makes a full disk fail before anything is lost. */

@@ -17,7 +17,8 @@ const MARKED_ENCODINGS: Record<string, string> = { fffe: 'utf16le', feff: 'utf16
  */
 export async function decode(bytes: Buffer, editorEncoding?: string): Promise<TextFile> {
   const marked = MARKED_ENCODINGS[bytes.toString('hex', 0, 2)];
-  const legacy = editorEncoding?.startsWith('utf') ? undefined : editorEncoding;
+  const isUnicode = editorEncoding?.startsWith('utf') || bytes.toString('utf8', 0, 3) === BOM;
+  const legacy = isUnicode ? undefined : editorEncoding;
   const binary = !marked && bytes.subarray(0, 8000).includes(0);
   if (!binary && !legacy && isUtf8(bytes)) return withoutBom(bytes.toString(), 'utf8');
   const { default: iconv } = await import('iconv-lite');
@@ -39,13 +40,27 @@ export async function encode({ text, format }: TextFile): Promise<Uint8Array> {
   const whole = format.bom ? BOM + text : text;
   if (!whole.isWellFormed()) throw new Error('The text holds half of a surrogate pair, which no file can store.');
   if (format.encoding === 'utf8') return Buffer.from(whole);
+  // iconv-lite, like the web, takes this name to mean Windows-1252, which has no place for some bytes.
+  if (format.encoding === 'latin1') return encodeBytewise(whole);
   const { default: iconv } = await import('iconv-lite');
   const survives = (part: string): boolean =>
     iconv.decode(iconv.encode(part, format.encoding), format.encoding, { stripBOM: false }) === part;
   if (survives(whole)) return iconv.encode(whole, format.encoding);
-  const culprit = [...new Set(whole)].find((character) => !survives(character));
-  throw new Error(
-    `The file is read as ${format.encoding}, which cannot store "${culprit}". ` +
+  throw unstorable(
+    format.encoding,
+    [...new Set(whole)].find((character) => !survives(character)),
+  );
+}
+
+function encodeBytewise(text: string): Uint8Array {
+  const culprit = /[\u0100-\u{10ffff}]/u.exec(text)?.[0];
+  if (culprit) throw unstorable('latin1', culprit);
+  return Buffer.from(text, 'latin1');
+}
+
+function unstorable(encoding: string, character?: string): Error {
+  return new Error(
+    `The file is read as ${encoding}, which cannot store "${character}". ` +
       "Use an escape sequence instead, or ask the user to convert the file or to set the editor's encoding for it.",
   );
 }

@@ -20,6 +20,8 @@ export async function commandEnvironment(
   winner: 'inherited' | 'login',
 ): Promise<NodeJS.ProcessEnv> {
   const own = withoutCredentials(inherited);
+  // The editor sets this for its extensions, and it would turn the user's own Electron app into plain Node.
+  delete own.ELECTRON_RUN_AS_NODE;
   if (process.platform === 'win32') return own;
   const login = await loginEnvironment(own);
   const [first, second] = winner === 'login' ? [login, own] : [own, login];

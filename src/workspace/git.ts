@@ -20,14 +20,20 @@ export async function isGitIgnored(file: string, env: NodeJS.ProcessEnv): Promis
   return (await askGit(path.dirname(file), ['check-ignore', '--quiet', '--', file], env)) !== undefined;
 }
 
+/** The top folder of the repository that holds `folder`. */
+export function repositoryOf(folder: string): string | undefined {
+  if (statOf(path.join(folder, '.git'))) return folder;
+  return path.dirname(folder) === folder ? undefined : repositoryOf(path.dirname(folder));
+}
+
 /** The checked-out branch, read without starting git, since it is asked for with every edit. */
 export function currentBranch(folder: string): string | undefined {
-  const marker = path.join(folder, '.git');
-  const stats = statOf(marker);
-  if (!stats) return path.dirname(folder) === folder ? undefined : currentBranch(path.dirname(folder));
   try {
-    const linked = stats.isFile() ? fs.readFileSync(marker, 'utf8').replace('gitdir:', '').trim() : '.git';
-    return /^ref: refs\/heads\/(.+)/.exec(fs.readFileSync(path.resolve(folder, linked, 'HEAD'), 'utf8'))?.[1];
+    const top = repositoryOf(folder);
+    if (!top) return undefined;
+    const marker = path.join(top, '.git');
+    const linked = statOf(marker)?.isFile() ? fs.readFileSync(marker, 'utf8').replace('gitdir:', '').trim() : '.git';
+    return /^ref: refs\/heads\/(.+)/.exec(fs.readFileSync(path.resolve(top, linked, 'HEAD'), 'utf8'))?.[1];
   } catch {
     return undefined;
   }

@@ -3,6 +3,9 @@ import type { Editor, OpenDocument } from './editor';
 import { decode, encode, PLAIN_FORMAT, type TextFile } from './encoding';
 import { isUntitled, type Paths } from './paths';
 
+/** By path, the last write that any conversation of this process has begun. */
+const writes = new Map<string, Promise<void>>();
+
 /** Files as the user sees them: the unsaved buffer, else the disk. */
 export class LiveFiles {
   constructor(
@@ -28,7 +31,27 @@ export class LiveFiles {
     else if (!this.editor.document(path)) throw new Error(`${path} is not open in the editor.`);
   }
 
-  async write(path: string, file: TextFile): Promise<void> {
+  /** Refuses unless the file still holds `expected`. */
+  write(path: string, file: TextFile, expected: string | null): Promise<void> {
+    return this.ifUnchanged(path, expected, () => this.store(path, file));
+  }
+
+  remove(path: string, expected: string | null): Promise<void> {
+    return this.ifUnchanged(path, expected, () => this.erase(path));
+  }
+
+  private async ifUnchanged(path: string, expected: string | null, change: () => Promise<void>): Promise<void> {
+    const attempt = async (): Promise<void> => {
+      const text = (await this.read(path))?.text ?? null;
+      if (text !== expected) throw new Error(`${this.paths.label(path)} changed just now. Look at it again.`);
+      await change();
+    };
+    const turn = writes.get(path)?.then(attempt, attempt) ?? attempt();
+    writes.set(path, turn);
+    await turn.finally(() => writes.get(path) === turn && writes.delete(path));
+  }
+
+  private async store(path: string, file: TextFile): Promise<void> {
     await this.check(path, file);
     const document = this.editor.document(path);
     if (document && isUntitled(path)) return this.editor.replace(path, file.text);
@@ -44,7 +67,7 @@ export class LiveFiles {
     await writeBytes(path, await encode(file), file.format.mode);
   }
 
-  async remove(path: string): Promise<void> {
+  private async erase(path: string): Promise<void> {
     if (isUntitled(path)) throw new Error(`${path} is not a file; close its tab instead.`);
     // A dirty tab would bring the file back. Its text was in the review, and stays in the log.
     if (this.editor.document(path)?.dirty) await this.editor.save(path);

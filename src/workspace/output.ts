@@ -36,6 +36,6 @@ export class Output {
     fs.closeSync(this.descriptor);
     const part = this.length > MAX_SAVED_CHARACTERS ? 'The first 64 MB are' : 'The whole output is';
     const gap = `[${counted(this.length - KEPT_CHARACTERS, 'character')} left out. ${part} in ${this.file}]`;
-    return stripVTControlCharacters(`${this.head}\n${gap}\n${this.tail}`);
+    return stripVTControlCharacters(`${this.head}\n${gap}\n${this.tail}`).toWellFormed();
   }
 }

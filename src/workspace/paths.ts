@@ -84,6 +84,7 @@ export class Paths {
   /** The shortest name that `resolve` turns back into this file. */
   label(file: string): string {
     if (this.roots.length === 0 || !isInside(this.folder, file)) return file;
-    return withSlashes(path.relative(this.folder, file)) || '.';
+    const relative = withSlashes(path.relative(this.folder, file)) || '.';
+    return /^(~($|\/)|untitled:)/.test(relative) ? `./${relative}` : relative;
   }
 }

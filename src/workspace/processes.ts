@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import fs from 'node:fs/promises';
 
 /** Ends a process that was started detached, and everything that it started. */
 export function killGroup(pid: number | undefined, signal: NodeJS.Signals = 'SIGKILL'): void {
@@ -11,13 +10,26 @@ export function killGroup(pid: number | undefined, signal: NodeJS.Signals = 'SIG
   }
 }
 
-/** Ends processes that left their group (`setsid`, a daemon) but still carry our variable. Only Linux shows them. */
-export async function killTagged(variable: string): Promise<void> {
-  const pids = (await fs.readdir('/proc').catch((): string[] => [])).filter((name) => /^\d+$/.test(name));
-  for (const pid of pids) {
-    const environment = await fs.readFile(`/proc/${pid}/environ`, 'latin1').catch(() => '');
-    if (environment.split('\0').includes(variable)) signalIfAlive(Number(pid), 'SIGKILL');
-  }
+const SWEEP = `read -r _
+for file in $(grep -lsF "$1" /proc/[0-9]*/environ); do pid=\${file#/proc/}; kill -KILL "\${pid%/environ}"; done`;
+
+/**
+ * Processes that left their group (`setsid`, a daemon) still carry our variable, though only Linux shows it. They are
+ * ended when the function given back is called, or when Redline dies: a process of its own waits for either.
+ */
+export function watchTagged(variable: string, env: NodeJS.ProcessEnv): () => Promise<void> {
+  if (process.platform !== 'linux') return () => Promise.resolve();
+  const watcher = spawn('/bin/sh', ['-c', SWEEP, 'sh', variable], {
+    cwd: '/',
+    env: { PATH: env.PATH },
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  const ended = new Promise((resolve) => watcher.once('exit', resolve).once('error', resolve));
+  return async () => {
+    watcher.stdin.destroy();
+    await ended;
+  };
 }
 
 function signalIfAlive(pid: number, signal: NodeJS.Signals): void {

@@ -5,6 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { ChangeSet } from './change-set';
 import { statOf } from './disk';
+import { repositoryOf } from './git';
 import type { LiveFiles } from './live-files';
 import { isInside } from './paths';
 
@@ -27,7 +28,7 @@ export interface SearchOptions {
 }
 
 const MAX_OUTPUT_CHARACTERS = 32 * 1024 * 1024;
-const COMMON_ARGS = ['--no-config', '--hidden', '--null', '--color=never', '--no-messages', '--no-require-git'];
+const COMMON_ARGS = ['--no-config', '--hidden', '--null', '--color=never', '--no-messages'];
 
 /** ripgrep over the one view of the files: staged edits and unsaved buffers stand in for what the disk holds. */
 export class Search {
@@ -38,25 +39,36 @@ export class Search {
     private readonly files: LiveFiles,
   ) {}
 
+  /** Whether anything is at or under `target`, on disk or staged. */
+  exists(target: string): boolean {
+    return statOf(target) !== undefined || this.overlaidIn(target).size > 0;
+  }
+
   /** `target` is a folder or a file. */
   async run(args: string[], target: string, options: SearchOptions): Promise<SearchResult> {
-    const changed = this.changes.all().flatMap((change) => [change.path, change.movedFrom ?? change.path]);
-    const overlaid = new Set([...changed, ...this.files.unsavedPaths()].filter((file) => isInside(target, file)));
+    const overlaid = this.overlaidIn(target);
     const stats = statOf(target);
-    if (!stats && overlaid.size === 0) throw new Error(`${target} does not exist.`);
+    if (!stats && overlaid.size === 0) throw new Error(`${target} does not exist. Find the path with Glob.`);
     if (stats && !stats.isFile() && !stats.isDirectory()) throw new Error(`${target} is not a file or a folder.`);
     const isFile = stats?.isFile() ?? overlaid.has(target);
-    const [folder, name] = isFile ? [path.dirname(target), path.basename(target)] : [target, '.'];
+    const [folder, name] = isFile ? [path.dirname(target), `./${path.basename(target)}`] : [target, '.'];
+    // Inside a repository this flag would also apply .gitignore files from above it, such as one in the home folder.
+    const ignoring = repositoryOf(folder) ? [] : ['--no-require-git'];
     const nothing = { lines: [], cutShort: false };
     const [saved, unsaved] = await Promise.all([
-      stats ? this.searchIn(folder, folder, [...args, '--glob=!.git', '--', name], options) : nothing,
+      stats ? this.searchIn(folder, folder, [...args, ...ignoring, '--glob=!.git', '--', name], options) : nothing,
       overlaid.size > 0 ? this.searchCopies([...overlaid], folder, [...args, '--', '.'], options) : nothing,
     ]);
     const lines = [...saved.lines.filter((line) => !overlaid.has(line.path)), ...unsaved.lines];
     return { lines, cutShort: saved.cutShort || unsaved.cutShort };
   }
 
-  /** Copies in a private folder of the same shape, so that ripgrep's own globs, types and patterns apply. */
+  private overlaidIn(target: string): Set<string> {
+    const changed = this.changes.all().flatMap((change) => [change.path, change.movedFrom ?? change.path]);
+    return new Set([...changed, ...this.files.unsavedPaths()].filter((file) => isInside(target, file)));
+  }
+
+  /** Copies in a private folder of the same shape, so that ripgrep's own types and patterns apply. */
   private async searchCopies(
     files: string[],
     folder: string,
@@ -100,13 +112,18 @@ export class Search {
     });
     const [code] = (await once(child, 'close')) as [number | null];
     if (code === 2 && complaint && !complaint.includes('No files were searched')) throw new Error(complaint.trim());
-    const records = output.split(options.namesOnly ? '\0' : '\n').slice(0, -1);
-    const lines = records.flatMap((record) => {
-      const nameEnd = options.namesOnly ? record.length : record.indexOf('\0');
-      return nameEnd < 0
-        ? []
-        : { path: path.join(reportedAs, record.slice(0, nameEnd)), rest: record.slice(nameEnd + 1) };
-    });
+    const lines = recordsIn(output, options).map(([name, rest]) => ({ path: path.join(reportedAs, name), rest }));
     return { lines, cutShort: child.killed };
   }
+}
+
+/** A name ends with NUL, because it may hold a line break. Only the notice about a binary file does without. */
+function recordsIn(output: string, { namesOnly }: SearchOptions): [name: string, rest: string][] {
+  if (namesOnly)
+    return output
+      .split('\0')
+      .slice(0, -1)
+      .map((name) => [name, '']);
+  const regular = output.replace(/(?<=^|\n)([^\0\n]*): (?=(WARNING: stopped searching )?binary file )/g, '$1\0');
+  return [...regular.matchAll(/([^\0]*)\0([^\n]*)\n/gy)].map(([, name, rest]) => [name!, rest!]);
 }

@@ -1,23 +1,17 @@
-import { changeKey, type FileDiff, type Stage } from '../../protocol/changes';
+import type { FileDiff, Stage } from '../../protocol/changes';
 import type { CommandOf, ShownFile } from '../../protocol/commands';
-import { counted, messageOf } from '../../protocol/wording';
+import { messageOf } from '../../protocol/wording';
 import type { ChangeFacts } from '../../store/entries';
+import { replaceWhole } from '../../tools/text/replace';
 import { ChangeSet, type FileEdit, type Standing } from '../../workspace/change-set';
 import { pairWith } from '../../workspace/comparison';
-import { describeChange, describeEdit } from '../../workspace/diff-view';
-import type { LineHunk } from '../../workspace/lines';
-import type { LiveFiles } from '../../workspace/live-files';
-import type { Paths } from '../../workspace/paths';
-import type { Journal } from '../journal';
-import { quoteDifference, quoteHunks } from './notes';
+import { describeEdit } from '../../workspace/diff-view';
+import { alterationNote, collisionNote, decisionNote, nameChange, nameHunk, trialNote } from './notes';
+import { STAGES, type ReviewParts } from './parts';
+import { Publisher } from './publisher';
+import { writeChange, writeOnTrial } from './writing';
 
-export interface ReviewOptions {
-  journal: Journal;
-  /** An applied change is held as the change that would undo it, so one mechanism serves both stages. */
-  sets: Record<Stage, ChangeSet>;
-  files: LiveFiles;
-  paths: Paths;
-  branchOf: (path: string) => string | undefined;
+export interface ReviewOptions extends ReviewParts {
   onDecided: () => void;
 }
 
@@ -27,15 +21,15 @@ export interface Submission {
   stage?: Pick<ChangeFacts, 'ownClickReason'>;
 }
 
-const STAGES: Stage[] = ['pending', 'applied'];
-
-/** Takes edits from tools and decisions from the user, and keeps the log, the panel and the model informed. */
+/** Takes edits from tools and decisions from the user, one at a time. */
 export class Review {
   private queue: Promise<unknown> = Promise.resolve();
-  private readonly published = new Map<string, Standing>();
+  private readonly publisher: Publisher;
   private lastAcceptNoteId?: string;
 
-  constructor(private readonly options: ReviewOptions) {}
+  constructor(private readonly options: ReviewOptions) {
+    this.publisher = new Publisher(options);
+  }
 
   pendingPaths(): string[] {
     return this.options.sets.pending.all().map((change) => change.path);
@@ -62,7 +56,7 @@ export class Review {
   /** Starts over from the journal's state. */
   restore(): Promise<void> {
     return this.exclusively(() => {
-      this.published.clear();
+      this.publisher.forget();
       for (const stage of STAGES) this.options.sets[stage].restore(this.options.journal.state.changes[stage]);
     });
   }
@@ -85,34 +79,35 @@ export class Review {
         diffs.push(describeEdit(edit, paths, set.affecting(edit.path)?.format.binary));
       }
       const names = diffs.map((diff) => diff.label).join(', ');
+      if (stage && !touched.some((path) => this.isPending(path))) {
+        return { report: `This cancels your staged change, so nothing is pending for ${names}`, diffs };
+      }
       if (stage) return { report: `Staged for review, not yet on disk: ${names}`, diffs };
       const reports = [`Applied: ${names}`];
-      for (const { path } of set.all()) reports.push(await this.write(set, (await set.standing(path))!));
+      for (const { path } of set.all()) reports.push(await writeChange(this.options, set, (await set.standing(path))!));
       return { report: reports.filter(Boolean).join('\n'), diffs };
     }, touched);
   }
 
   decide({ stage, verdict, files, hunk: index, all, reason }: Omit<CommandOf<'decide'>, 'type'>): Promise<void> {
-    const set = this.options.sets[stage];
+    const { sets, paths } = this.options;
     const writes = (stage === 'pending') === (verdict === 'accept');
     return this.deciding(async () => {
       const decided: string[] = [];
       const afterSave: string[] = [];
       await this.eachShown(stage, files, async (standing) => {
-        if (all && stage === 'pending' && writes && standing.change.ownClickReason) return;
+        const { path, ownClickReason, format, onTrial } = standing.change;
+        if (all && stage === 'pending' && writes && ownClickReason) return;
         const hunk = index === undefined ? undefined : standing.hunks[index];
-        if (index !== undefined && !hunk) throw new Error('That hunk is no longer there.');
-        if (writes) afterSave.push(await this.write(set, standing, hunk && [hunk]));
-        else set.reject(standing, hunk);
-        decided.push(this.nameOf(standing, stage, hunk, writes));
+        if (index !== undefined && (!hunk || format.binary)) throw new Error('That hunk is no longer there.');
+        if (writes) afterSave.push(await writeChange(this.options, sets[stage], standing, hunk && [hunk]));
+        else sets[stage].reject(standing, hunk);
+        // To keep what the model already takes as done is no news.
+        if (stage === 'applied' && verdict === 'accept' && !onTrial) return;
+        decided.push(hunk ? nameHunk(paths.label(path), stage, hunk) : nameChange(paths, stage, standing, writes));
       });
-      if (decided.length === 0 || (stage === 'applied' && verdict === 'accept')) return;
-      const what = {
-        accept: 'accepted (now on disk)',
-        reject: stage === 'pending' ? 'rejected (not applied)' : 'undid',
-      }[verdict];
-      const text = [`The user ${what}: ${decided.join(', ')}`, reason && `Their reason: ${reason}`, ...afterSave];
-      const id = this.note(text.filter(Boolean).join('\n'), verdict === 'reject');
+      if (decided.length === 0) return;
+      const id = this.note([decisionNote(stage, verdict, decided, reason), ...afterSave], verdict === 'reject');
       if (verdict === 'accept') this.lastAcceptNoteId = id;
     });
   }
@@ -123,92 +118,50 @@ export class Review {
     return this.deciding(async () => {
       const standing = await sets.pending.standing(file.path);
       if (standing?.revision !== file.revision) throw new Error('The proposal has changed since you began to edit it.');
-      if (standing.merged === text) return;
-      await files.check(file.path, { text, format: standing.change.format });
-      sets.pending.put({ ...standing.change, ...pairWith(standing, text) });
-      const difference = quoteDifference(standing.merged, text);
-      this.lastAcceptNoteId = this.note(
-        `The user altered your staged version of ${paths.label(file.path)}:\n${difference}`,
-        true,
-      );
+      const { change, merged } = standing;
+      if (change.format.binary) throw new Error('A binary file cannot be edited here.');
+      // An editor evens out line ends, which is no part of what the user meant.
+      const altered = merged ? replaceWhole(merged, text.replaceAll('\r\n', '\n')) : text;
+      if (altered === merged) return;
+      await files.check(file.path, { text: altered, format: change.format });
+      sets.pending.put({ ...change, ...pairWith(standing, altered) });
+      this.lastAcceptNoteId = this.note([alterationNote(paths.label(file.path), merged, altered)], true);
     });
   }
 
-  /** Drops a colliding hunk, and gives its text for the model to redo. */
+  /** Drops a colliding hunk, and gives what the model is told of it. */
   async dropStale(stage: Stage, file: ShownFile, index: number): Promise<string | undefined> {
-    let quoted: string | undefined;
+    const { sets, paths } = this.options;
+    let told: string | undefined;
     await this.deciding(() =>
       this.eachShown(stage, [file], (standing) => {
         const collision = standing.collisions[index];
         if (!collision) return;
-        this.options.sets[stage].reject(standing, collision);
+        sets[stage].reject(standing, collision);
         if (stage === 'applied') return;
-        quoted = quoteHunks([{ ...collision, removed: collision.base }]);
-        const label = this.options.paths.label(file.path);
-        this.note(`This staged hunk of ${label} collided with the user's own change and was dropped:\n${quoted}`, true);
+        told = collisionNote(paths.label(file.path), collision, standing.change.format.binary);
+        this.note([told], true);
       }),
     );
-    return quoted;
+    return told;
   }
 
   /** Applies pending changes but keeps them under review, so that Reject restores the files. */
   tryOut(shown: ShownFile[]): Promise<void> {
-    const { sets, files, paths } = this.options;
     return this.deciding(async () => {
       const tried: string[] = [];
+      const afterSave: string[] = [];
       await this.eachShown('pending', shown, async (standing) => {
-        const { path, movedFrom, ownClickReason, itemId } = standing.change;
-        if (ownClickReason) return;
-        const touched = movedFrom ? [movedFrom, path] : [path];
-        const before = await Promise.all(touched.map((file) => files.read(file)));
-        await this.write(sets.pending, standing);
-        for (const [position, file] of touched.entries()) {
-          const earlier = sets.applied.affecting(file);
-          const format = before[position]?.format ?? standing.change.format;
-          const proposed = earlier?.onTrial ? earlier.proposed : (before[position]?.text ?? null);
-          sets.applied.put({
-            path: file,
-            base: (await files.read(file))?.text ?? null,
-            proposed,
-            format,
-            itemId,
-            onTrial: true,
-          });
-        }
-        tried.push(paths.label(path));
+        if (standing.change.ownClickReason) return;
+        afterSave.push(await writeOnTrial(this.options, standing));
+        tried.push(nameChange(this.options.paths, 'pending', standing, true));
       });
-      if (tried.length > 0)
-        this.lastAcceptNoteId = this.note(`The user is trying out (on disk, may yet be undone): ${tried.join(', ')}`);
+      if (tried.length > 0) this.lastAcceptNoteId = this.note([trialNote(tried), ...afterSave]);
     });
   }
 
-  /** Writes, and tells what saving in the editor (a formatter, say) changed besides. */
-  private async write(set: ChangeSet, standing: Standing, hunks?: LineHunk[]): Promise<string> {
-    const written = await set.accept(standing, hunks);
-    const saved = written && (await this.options.files.read(written.path))?.text;
-    if (!written || saved === undefined || saved === written.text) return '';
-    return `Saving ${this.options.paths.label(written.path)} also changed this:\n${quoteDifference(written.text, saved)}`;
-  }
-
-  private nameOf(
-    { change, collisions, merged }: Standing,
-    stage: Stage,
-    hunk: LineHunk | undefined,
-    wrote: boolean,
-  ): string {
-    const { paths } = this.options;
-    const label = paths.label(change.path);
-    if (hunk) {
-      const forwards = stage === 'pending' ? hunk : { ...hunk, removed: hunk.added, added: hunk.removed };
-      return `this hunk of ${label}\n${quoteHunks([forwards])}`;
-    }
-    if (wrote && collisions.length > 0)
-      return `${label} (but for ${counted(collisions.length, 'hunk')} that collided with their own change)`;
-    if (change.movedFrom) return `the move of ${paths.label(change.movedFrom)} to ${label}`;
-    return merged === null && stage === 'pending' ? `the deletion of ${label}` : label;
-  }
-
-  private note(text: string, refusal?: boolean): string {
+  private note(parts: string[], refusal?: boolean): string {
+    const text = parts.filter(Boolean).join('\n');
     return this.options.journal.record({ type: 'note', text, refusal }).id;
   }
 
@@ -239,37 +192,8 @@ export class Review {
 
   /** One thing at a time: the agent goes on editing while the user decides. */
   private exclusively<Result>(work: () => Promise<Result> | Result, touched?: string[]): Promise<Result> {
-    const result = this.queue.then(work).finally(() => this.publish(touched));
+    const result = this.queue.then(work).finally(() => this.publisher.publish(touched));
     this.queue = result.catch(() => {});
     return result;
-  }
-
-  private async publish(touched?: string[]): Promise<void> {
-    const { journal, sets, paths, branchOf } = this.options;
-    const gone = new Set(this.published.keys());
-    for (const stage of STAGES) {
-      for (const change of sets[stage].all()) {
-        const key = changeKey({ stage, path: change.path });
-        const isTouched =
-          !touched || touched.includes(change.path) || touched.includes(change.movedFrom ?? change.path);
-        const known = this.published.get(key);
-        const standing = isTouched || known?.change !== change ? (await sets[stage].standing(change.path))! : known;
-        if (standing.current === standing.merged && standing.collisions.length === 0 && !change.movedFrom) {
-          // Already in the file: the user made the same change, or Redline died between the write and its log entry.
-          if (!journal.view.status.readOnly) sets[stage].drop(change.path);
-          continue;
-        }
-        gone.delete(key);
-        const branch = isTouched && change.branch ? branchOf(change.path) : undefined;
-        const otherBranch = branch && branch !== change.branch ? change.branch : undefined;
-        if (standing === known && (!isTouched || otherBranch === journal.view.changes.get(key)?.otherBranch)) continue;
-        this.published.set(key, standing);
-        journal.emit({ type: 'change', change: { ...describeChange(stage, standing, paths), otherBranch } });
-      }
-    }
-    for (const key of gone) {
-      this.published.delete(key);
-      journal.emit({ type: 'removeChange', key });
-    }
   }
 }

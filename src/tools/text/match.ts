@@ -67,7 +67,7 @@ function occurrences({ text, originalOffset }: Folded, needle: string, reindent:
   for (let at = text.indexOf(needle); at >= 0 && needle; at = text.indexOf(needle, at + 1)) {
     const start = originalOffset(at);
     const end = originalOffset(at + needle.length);
-    const splitsLetter = /^\p{L}\p{M}/u.test(needle.slice(-1) + text.charAt(at + needle.length));
+    const splitsLetter = /^[\p{L}\p{M}][\p{M}\u1160-\u11ff]/u.test(needle.slice(-1) + text.charAt(at + needle.length));
     if (start !== undefined && end !== undefined && !splitsLetter) matches.push({ start, end, reindent });
   }
   return matches;

@@ -1,6 +1,6 @@
 import { withoutLineEnd } from '../../workspace/lines';
 
-const MAX_LINE_CHARACTERS = 2000;
+export const MAX_LINE_CHARACTERS = 2000;
 const MAX_PAGE_CHARACTERS = 100_000;
 
 /** As many of the lines as fit on a page, each behind its number and a tab. */
@@ -9,8 +9,8 @@ export function numberedLines(lines: string[], firstNumber: number): string[] {
   let length = 0;
   for (const line of lines) {
     const text = withoutLineEnd(line);
-    const cut = text.length - MAX_LINE_CHARACTERS;
-    const shown = cut > 0 ? `${text.slice(0, MAX_LINE_CHARACTERS)}[${cut} more characters]` : text;
+    const isLong = text.length > MAX_LINE_CHARACTERS;
+    const shown = isLong ? `${text.slice(0, MAX_LINE_CHARACTERS).toWellFormed()}[line cut here]` : text;
     length += shown.length;
     if (length > MAX_PAGE_CHARACTERS) break;
     rows.push(`${firstNumber + rows.length}\t${shown}`);

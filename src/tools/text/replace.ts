@@ -1,4 +1,4 @@
-import { applyHunks, hunksBetween, splitLines } from '../../workspace/lines';
+import { applyHunks, hunksBetween, splitLines, withoutLineEnd } from '../../workspace/lines';
 import { findMatches } from './match';
 import { numberedLines } from './numbered';
 
@@ -34,6 +34,13 @@ export function replaceWhole(text: string, replacement: string): string {
 
 /** `found` is `target` as the file spells it, line for line. */
 function rewrite(found: string, target: string, replacement: string, lineEnd: string): string {
+  if ([target, replacement].some((text) => text.endsWith('\r')))
+    return rewriteLines(found, target, replacement, lineEnd);
+  // With every line ended, a last line that merely gains a successor still counts as unchanged.
+  return withoutLineEnd(rewriteLines(found + lineEnd, `${target}\n`, `${replacement}\n`, lineEnd));
+}
+
+function rewriteLines(found: string, target: string, replacement: string, lineEnd: string): string {
   const foundLines = splitLines(found);
   const plainLines = (text: string): string[] => splitLines(text.replaceAll('\r\n', '\n'));
   const hunks = hunksBetween(plainLines(target), plainLines(replacement)).map((hunk) => {

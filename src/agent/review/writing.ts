@@ -1,0 +1,37 @@
+import type { ChangeSet, Standing } from '../../workspace/change-set';
+import type { LineHunk } from '../../workspace/lines';
+import { savingNote } from './notes';
+import type { ReviewParts } from './parts';
+
+/** Writes, and tells what saving in the editor (a formatter, say) changed besides. */
+export async function writeChange(
+  { files, paths }: ReviewParts,
+  set: ChangeSet,
+  standing: Standing,
+  hunks?: LineHunk[],
+): Promise<string> {
+  const written = await set.accept(standing, hunks);
+  const saved = written && (await files.read(written.path))?.text;
+  if (!written || saved === undefined || saved === written.text) return '';
+  return savingNote(paths.label(written.path), written.text, saved);
+}
+
+/** Writes a pending change, and keeps the way back as an applied one. */
+export async function writeOnTrial(parts: ReviewParts, standing: Standing): Promise<string> {
+  const { sets, files } = parts;
+  const { path, movedFrom, itemId } = standing.change;
+  const waysBack = await Promise.all(
+    (movedFrom ? [movedFrom, path] : [path]).map(async (file) => {
+      // Undoing a second trial goes back to before the first, but keeps what the user typed between them.
+      const earlier = await sets.applied.standing(file);
+      const now = await files.read(file);
+      const format = now?.format ?? earlier?.change.format ?? standing.change.format;
+      return { path: file, format, proposed: earlier ? earlier.merged : (now?.text ?? null) };
+    }),
+  );
+  const report = await writeChange(parts, sets.pending, standing);
+  for (const wayBack of waysBack) {
+    sets.applied.put({ ...wayBack, base: (await files.read(wayBack.path))?.text ?? null, itemId, onTrial: true });
+  }
+  return report;
+}
