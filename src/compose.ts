@@ -10,6 +10,7 @@ import { Prompts } from './agent/prompts';
 import { Review } from './agent/review/review';
 import type { Preferences } from './agent/state';
 import { Toolbox } from './agent/toolbox';
+import { defaultTuning, type Tuning } from './agent/tuning';
 import type { ContextRequest } from './agent/turn';
 import { attachmentItems } from './context/attachments';
 import type { Values } from './context/settings/file';
@@ -45,6 +46,8 @@ export interface Host {
   model: Model;
   ripgrep: () => Promise<string>;
   saveBeforeCommands: () => boolean;
+  /** The user's settings, where they differ from the defaults. */
+  tuning?: () => Partial<Tuning>;
   /** Where an administrator's settings lie, if not in the system's usual place. */
   managedFolder?: string;
   /** Flags, in the shape of a settings file. */
@@ -136,6 +139,7 @@ export class Agent {
       model: host.model,
       patienceMs: host.interactive ? INTERACTIVE_PATIENCE_MS : UNATTENDED_PATIENCE_MS,
       saveBeforeCommands: host.saveBeforeCommands,
+      tuning: () => ({ ...defaultTuning(host.env, host.interactive), ...host.tuning?.() }),
     });
     await conversation.open();
     for (const problem of settings.problems) journal.flash('warning', problem);

@@ -1,8 +1,10 @@
 import { callHandler, type CommandOf, type ConversationCommand, type Handlers } from '../protocol/commands';
+import { modelInfo } from '../protocol/models';
 import type { View } from '../protocol/view';
 import { messageOf, shortened } from '../protocol/wording';
 import type { UserMessage } from '../store/entries';
 import type { Workspace } from '../workspace/workspace';
+import { compact } from './compaction/compact';
 import type { Listener } from './journal';
 import type { Prompts } from './prompts';
 import { stageCodeBlock } from './review/code-block';
@@ -27,12 +29,17 @@ export class Conversation {
   private readonly handlers: Handlers<ConversationCommand> = {
     stop: () => this.running?.stopper.abort(),
     continue: () => this.view.status.unfinished && this.startTurn(),
-    dropQueued: ({ id }) => this.parts.journal.record({ type: 'unqueued', queuedId: id }),
+    compact: ({ focus }) => this.compact(focus),
+    dropQueued: ({ id }) => this.takeQueued(id),
+    requeue: ({ id, untilEnd }) => {
+      const message = this.takeQueued(id);
+      if (message) this.send(message, untilEnd);
+    },
     setMode: ({ mode }) => {
       this.parts.journal.prefer({ type: 'mode', mode });
       this.parts.prompts.reconsider();
     },
-    setModel: ({ model, effort }) => this.parts.journal.prefer({ type: 'model', model, effort }),
+    setModel: ({ model, effort }) => this.parts.journal.prefer({ type: 'model', model: modelInfo(model).id, effort }),
     takeOver: () => this.view.status.readOnly && this.load(true),
     answer: (answer) => this.parts.prompts.answer(answer),
     decide: (decision) => this.review.decide(decision),
@@ -72,16 +79,24 @@ export class Conversation {
   }
 
   /** Starts a turn, or joins the running one. It throws if the message could not be saved. */
-  send(message: UserMessage): void {
+  send(message: UserMessage, untilEnd = false): void {
     if (!message.text.trim()) throw new Error('The message is empty.');
     if (message.text.length > MAX_MESSAGE_CHARACTERS)
       throw new Error('A message can hold at most 2 million characters.');
     const { journal, prompts } = this.parts;
     this.ensureLog(message.text);
     const waitsInLine = this.running !== undefined || journal.state.queue.size > 0;
-    journal.record({ type: waitsInLine ? 'queued' : 'user', message });
+    journal.record(waitsInLine ? { type: 'queued', message, untilEnd } : { type: 'user', message });
     prompts.reconsider();
     this.startTurn();
+  }
+
+  /** Takes a message out of the queue, unless it has gone already. */
+  takeQueued(queuedId: string): UserMessage | undefined {
+    const { journal } = this.parts;
+    const message = journal.state.queue.get(queuedId) ?? journal.state.later.get(queuedId);
+    if (message) journal.record({ type: 'unqueued', queuedId });
+    return message;
   }
 
   /** Never throws: what goes wrong is shown in the transcript. */
@@ -106,19 +121,37 @@ export class Conversation {
     this.parts.journal.log.close();
   }
 
-  private startTurn(): void {
+  private startTurn(afterStop = false): void {
+    const { journal, gate } = this.parts;
+    this.start((signal) => {
+      const { turnOpen, queue, later } = journal.state;
+      const [waiting] = later;
+      if (waiting && queue.size === 0 && (afterStop || !turnOpen)) {
+        journal.record({ type: 'user', queuedId: waiting[0], message: waiting[1] });
+      }
+      gate.startTurn();
+      return runTurn(this.parts, signal);
+    });
+  }
+
+  private compact(focus: string | undefined): void {
+    if (this.running) throw new Error('Wait for the turn to end, or stop it, and then compact.');
+    if (!this.parts.journal.state.prefix) throw new Error('There is nothing to compact yet.');
+    this.start((signal) => compact(this.parts, { focus }, signal));
+  }
+
+  private start(work: (signal: AbortSignal) => Promise<void>): void {
     if (this.running || this.closed) return;
     const stopper = new AbortController();
     this.parts.journal.setStatus({ working: true });
-    this.running = { stopper, finished: this.runToEnd(stopper.signal) };
+    this.running = { stopper, finished: this.runToEnd(work, stopper.signal) };
   }
 
-  private async runToEnd(signal: AbortSignal): Promise<void> {
-    const { journal, gate, workspace } = this.parts;
+  private async runToEnd(work: (signal: AbortSignal) => Promise<void>, signal: AbortSignal): Promise<void> {
+    const { journal, workspace } = this.parts;
     let failed = false;
     try {
-      gate.startTurn();
-      await runTurn(this.parts, signal);
+      await work(signal);
     } catch (error) {
       failed = !signal.aborted;
       if (failed) journal.notify('error', messageOf(error));
@@ -127,7 +160,10 @@ export class Conversation {
     await workspace.shell.endStrays();
     await this.review.refresh().catch((error: unknown) => this.report(error));
     this.running = undefined;
-    if (journal.state.queue.size > 0 && !failed) this.startTurn();
+    // After an error, or at the spending cap, what is queued waits for Continue.
+    const { queue, readOnly } = this.view.status;
+    const mayGoOn = !failed && !readOnly && (signal.aborted || !journal.state.turnOpen);
+    if (queue.length > 0 && mayGoOn) this.startTurn(signal.aborted);
     if (!this.running) journal.setStatus({ working: false });
   }
 

@@ -11,13 +11,30 @@ const UNKNOWN_OUTCOME = 'Interrupted. Whether this call took effect is unknown; 
  * never got its result is given one, and a result without its call is left out.
  */
 export class History {
-  readonly messages: Message[] = [];
+  messages: Message[] = [];
+  /** Every call id that the conversation has used. */
+  readonly callIds = new Set<string>();
   private readonly openCalls = new Set<string>();
   private unsentWords = 0;
 
   /** Whether a `context` entry must come before the next request. */
   get needsClosing(): boolean {
     return this.unsentWords > 0 || this.openCalls.size > 0;
+  }
+
+  get hasMedia(): boolean {
+    const parts = (block: Block): { type: string }[] =>
+      block.type === 'tool_result' && Array.isArray(block.content) ? block.content : [block];
+    return this.messages.some((message) => message.content.flatMap(parts).some(isMedia));
+  }
+
+  /** The messages with every call answered, for a request that is not logged. */
+  closed(): Message[] {
+    const content = [...this.openCalls].map((id) => resultBlock(id, UNKNOWN_OUTCOME, true));
+    if (content.length === 0) return this.messages;
+    const last = this.messages.at(-1)!;
+    const earlier = last.role === 'user' ? this.messages.slice(0, -1) : this.messages;
+    return [...earlier, { role: 'user', content: [...(last.role === 'user' ? last.content : []), ...content] }];
   }
 
   apply(entry: Entry): void {
@@ -39,10 +56,27 @@ export class History {
         this.closeCalls();
         this.unsentWords = 0;
         this.messages.push({ role: 'assistant', content: entry.content });
-        for (const block of entry.content) if (block.type === 'tool_use') this.openCalls.add(block.id);
+        for (const block of entry.content.filter((part) => part.type === 'tool_use')) {
+          this.openCalls.add(block.id);
+          this.callIds.add(block.id);
+        }
         break;
       case 'result':
         this.answer(entry.callId, entry.content, entry.item.state !== 'done');
+        break;
+      case 'compaction':
+        this.messages = [{ role: 'user', content: [textBlock(entry.text)] }];
+        this.openCalls.clear();
+        this.unsentWords = 0;
+        break;
+      case 'repair':
+        this.messages = this.messages.map(({ role, content }, index) => {
+          const kept = content.filter((block) => !block.type.endsWith('thinking'));
+          return {
+            role,
+            content: entry.mediaIn === 'all' || entry.mediaIn.includes(index) ? kept.map(withoutMedia) : kept,
+          };
+        });
         break;
     }
   }
@@ -51,13 +85,8 @@ export class History {
     for (const id of this.openCalls) this.answer(id, UNKNOWN_OUTCOME, true);
   }
 
-  private answer(id: string, given: ResultContent, failed: boolean): void {
-    if (!this.openCalls.delete(id)) return;
-    const content =
-      typeof given === 'string'
-        ? given.toWellFormed()
-        : given.map((part) => (part.type === 'text' ? textBlock(part.text) : part));
-    this.userBlocks().push({ type: 'tool_result', tool_use_id: id, content, ...(failed && { is_error: true }) });
+  private answer(id: string, content: ResultContent, failed: boolean): void {
+    if (this.openCalls.delete(id)) this.userBlocks().push(resultBlock(id, content, failed));
   }
 
   private userBlocks(): Block[] {
@@ -66,7 +95,25 @@ export class History {
   }
 }
 
-/** The API rejects half of a surrogate pair, which any cut to length can leave. */
+function resultBlock(id: string, given: ResultContent, failed: boolean): Block {
+  const content =
+    typeof given === 'string'
+      ? given.toWellFormed() || '[nothing]'
+      : given.map((part) => (part.type === 'text' ? textBlock(part.text) : part));
+  return { type: 'tool_result', tool_use_id: id, content, ...(failed && { is_error: true }) };
+}
+
+function isMedia({ type }: { type: string }): boolean {
+  return type === 'image' || type === 'document';
+}
+
+function withoutMedia(block: Block): Block {
+  const note = textBlock('[An image or PDF stood here. The service did not accept it.]');
+  if (block.type !== 'tool_result' || !Array.isArray(block.content)) return isMedia(block) ? note : block;
+  return { ...block, content: block.content.map((part) => (isMedia(part) ? note : part)) };
+}
+
+/** The API rejects blank text, and half of a surrogate pair, which any cut to length can leave. */
 function textBlock(text: string): Anthropic.TextBlockParam {
-  return { type: 'text', text: text.toWellFormed() };
+  return { type: 'text', text: text.trim() ? text.toWellFormed() : '[nothing]' };
 }

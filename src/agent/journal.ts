@@ -22,7 +22,7 @@ export class Journal {
     private readonly defaults: Preferences,
   ) {
     this.state = new ConversationState(defaults);
-    const live = { id, title: '', working: false, readOnly: false, prompts: [], retry: null };
+    const live = { id, title: '', working: false, compacting: false, readOnly: false, prompts: [], retry: null };
     this.view = new View({ status: { ...live, ...this.derivedStatus() }, items: [], changes: [] });
   }
 
@@ -78,9 +78,9 @@ export class Journal {
   }
 
   /** A notice that stays in the transcript. */
-  notify(level: NoticeItem['level'], text: string): void {
+  notify(level: NoticeItem['level'], text: string, offers?: NoticeItem['offers']): void {
     try {
-      this.record({ type: 'shown', item: { kind: 'notice', id: randomUUID(), level, text } });
+      this.record({ type: 'shown', item: { kind: 'notice', id: randomUUID(), level, text, offers } });
     } catch {
       this.flash(level, text); // The notice may well be about the log.
     }
@@ -106,13 +106,16 @@ export class Journal {
     for (const listener of this.listeners) listener(event);
   }
 
-  private derivedStatus(): Omit<ConversationStatus, 'id' | 'title' | 'working' | 'readOnly' | 'prompts' | 'retry'> {
-    const { preferences, queue, turnOpen, contextTokens, costUsd } = this.state;
+  private derivedStatus(): Omit<
+    ConversationStatus,
+    'id' | 'title' | 'working' | 'compacting' | 'readOnly' | 'prompts' | 'retry'
+  > {
+    const { preferences, queue, later, turnOpen, contextTokens, costUsd } = this.state;
     return {
       ...preferences,
       effort: preferences.effort ?? null,
-      queue: [...queue].map(([id, { text }]) => ({ id, text })),
-      unfinished: turnOpen || queue.size > 0,
+      queue: [...queue, ...later].map(([id, { text }]) => ({ id, text, untilEnd: later.has(id) })),
+      unfinished: turnOpen || queue.size + later.size > 0,
       contextTokens,
       costUsd,
     };

@@ -21,13 +21,22 @@ export class ConversationState {
   readonly seen = new Map<string, string>();
   /** By key, the text of the context item last sent. */
   readonly sent = new Map<string, string>();
+  /** Messages that go as soon as the running tool ends. */
   readonly queue = new Map<string, UserMessage>();
+  /** Messages that wait for the turn's end. */
+  readonly later = new Map<string, UserMessage>();
+  /** All that the user has said, which compaction does not shorten. */
+  readonly userWords: string[] = [];
   prefix?: EntryOf<'prefix'>;
   unheardNotes: EntryOf<'note'>[] = [];
   unsentAttachments: Attachment[] = [];
   turnOpen = false;
   contextTokens = 0;
+  /** The size of the context at the first reply since the start, or since compaction. */
+  leanestTokens?: number;
   costUsd = 0;
+  costAtLastCap = 0;
+  private latestAttachments: Attachment[] = [];
 
   constructor(public preferences: Preferences) {}
 
@@ -40,13 +49,15 @@ export class ConversationState {
       case 'user':
         this.turnOpen = true;
         this.unsentAttachments.push(...entry.message.attachments);
-        if (entry.queuedId) this.queue.delete(entry.queuedId);
+        this.latestAttachments = entry.message.attachments;
+        this.userWords.push(entry.message.text);
+        if (entry.queuedId) this.unqueue(entry.queuedId);
         break;
       case 'queued':
-        this.queue.set(entry.id, entry.message);
+        (entry.untilEnd ? this.later : this.queue).set(entry.id, entry.message);
         break;
       case 'unqueued':
-        this.queue.delete(entry.queuedId);
+        this.unqueue(entry.queuedId);
         break;
       case 'context':
         for (const { key, text } of entry.items) if (key) this.sent.set(key, text);
@@ -59,9 +70,22 @@ export class ConversationState {
       case 'assistant': {
         const { input, output, cacheRead, cacheWrite, costUsd } = entry.usage;
         this.contextTokens = input + cacheRead + cacheWrite + output || this.contextTokens;
+        this.leanestTokens ||= this.contextTokens;
         this.costUsd += costUsd;
         break;
       }
+      case 'spent':
+        this.costUsd += entry.usage.costUsd;
+        break;
+      case 'capReached':
+        this.costAtLastCap = this.costUsd;
+        break;
+      case 'compaction':
+        this.sent.clear();
+        this.unsentAttachments = this.turnOpen ? [...this.latestAttachments] : [];
+        this.contextTokens = 0;
+        this.leanestTokens = undefined;
+        break;
       case 'seen':
         this.seen.set(entry.path, entry.hash);
         break;
@@ -85,6 +109,11 @@ export class ConversationState {
         this.turnOpen = false;
         break;
     }
+  }
+
+  private unqueue(id: string): void {
+    this.queue.delete(id);
+    this.later.delete(id);
   }
 
   /** The fact that `apply` turns back into this change. */

@@ -3,6 +3,7 @@ import type { Journal } from './journal';
 import type { Model, ModelRequest, Reply, StreamEvent } from './model/model';
 import { withRetries } from './retry';
 import { blockItemId, itemsOf, waitingCallItem } from './transcript';
+import type { Tuning } from './tuning';
 
 /** Replies with these stop reasons are paid for, but neither kept nor acted on. */
 const DISCARDED = ['refusal', 'schema_enforcement_failed'];
@@ -12,33 +13,52 @@ export interface StepOptions {
   journal: Journal;
   model: Model;
   patienceMs: number;
+  tuning: () => Tuning;
+}
+
+export function conversationRequest({ journal, tuning }: StepOptions): ModelRequest {
+  const { prefix, preferences, history } = journal.state;
+  if (!prefix) throw new Error('The conversation has no system prompt.');
+  const { model, effort } = preferences;
+  const { system, tools } = prefix;
+  return { model, effort, system, tools, messages: history.messages, cacheLifetime: tuning().cacheLifetime };
 }
 
 /** One model request: streams the reply into the transcript, retries what may pass, and logs the result. */
-export function runStep({ journal, model, patienceMs }: StepOptions, signal: AbortSignal): Promise<Reply> {
-  const attempt = async (): Promise<Reply> => {
-    const { prefix, preferences, history } = journal.state;
-    if (!prefix) throw new Error('The conversation has no system prompt.');
-    const { system, tools } = prefix;
-    const request: ModelRequest = {
-      model: preferences.model,
-      effort: preferences.effort,
-      system,
-      tools,
-      messages: history.messages,
-    };
-    const draft = new StreamedRows(journal, request.model);
+export function runStep(options: StepOptions, signal: AbortSignal): Promise<Reply> {
+  return retrying(options, signal, async () => {
+    const request = conversationRequest(options);
+    const rows = new StreamedRows(options.journal, request.model);
     try {
-      const reply = await model.stream(request, signal, (event) => draft.add(event));
+      const reply = rows.withUniqueIds(await options.model.stream(request, signal, (event) => rows.add(event)));
       const kept = DISCARDED.includes(reply.stopReason) ? { ...reply, content: [] } : reply;
-      draft.replaceWith(kept);
+      rows.replaceWith(kept);
       return kept;
     } catch (error) {
-      if (signal.aborted) draft.keepWords();
-      else draft.remove();
+      if (signal.aborted) rows.keepWords();
+      else rows.remove();
       throw error;
     }
-  };
+  });
+}
+
+/** A request beside the conversation. Only its cost is logged. */
+export async function askAside(
+  options: StepOptions,
+  purpose: string,
+  request: ModelRequest,
+  signal: AbortSignal,
+): Promise<Reply> {
+  const reply = await retrying(options, signal, () => options.model.stream(request, signal, () => {}));
+  options.journal.record({ type: 'spent', purpose, usage: reply.usage });
+  return reply;
+}
+
+function retrying(
+  { journal, patienceMs }: StepOptions,
+  signal: AbortSignal,
+  attempt: () => Promise<Reply>,
+): Promise<Reply> {
   return withRetries(attempt, { patienceMs, signal, onWait: (retry) => journal.setStatus({ retry }) });
 }
 
@@ -54,7 +74,7 @@ class StreamedRows {
 
   add(event: StreamEvent): void {
     if (event.type !== 'call' && !event.text) return;
-    const id = event.type === 'call' ? event.id : blockItemId(this.stepId, event.index);
+    const id = event.type === 'call' ? this.uniqueId(event.id) : blockItemId(this.stepId, event.index);
     if (event.type === 'call') this.journal.emit({ type: 'item', item: waitingCallItem(id, event.name) });
     else if (this.ids.has(id)) this.journal.emit({ type: 'append', id, text: event.text });
     else
@@ -63,6 +83,19 @@ class StreamedRows {
         item: { kind: event.type === 'text' ? 'reply' : 'thinking', id, text: event.text },
       });
     this.ids.add(id);
+  }
+
+  withUniqueIds(reply: Reply): Reply {
+    const content = reply.content.map((block) =>
+      block.type === 'tool_use' ? { ...block, id: this.uniqueId(block.id) } : block,
+    );
+    return { ...reply, content, malformedCalls: reply.malformedCalls.map((id) => this.uniqueId(id)) };
+  }
+
+  /** Some servers number their calls afresh in each reply, and the API takes an id only once. */
+  private uniqueId(id: string): string {
+    const plain = id.replace(/[^\w-]/g, '_');
+    return this.journal.state.history.callIds.has(plain) ? `${plain}-${this.stepId}` : plain;
   }
 
   replaceWith({ content, usage }: Pick<Reply, 'content' | 'usage'>): void {

@@ -22,6 +22,8 @@ export function itemsOf(entry: Entry): Item[] {
         if (block.type === 'thinking' && block.thinking) return { kind: 'thinking', id, text: block.thinking };
         return block.type === 'tool_use' ? waitingCallItem(block.id, block.name) : [];
       });
+    case 'compaction':
+      return [{ kind: 'summary', id: entry.id, text: entry.summary }];
     case 'result':
     case 'shown':
       return [entry.item];

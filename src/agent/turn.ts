@@ -3,6 +3,8 @@ import type { Attachment } from '../protocol/attachments';
 import type { ContextItem } from '../store/entries';
 import { dispatch, type DispatchOptions } from './dispatch';
 import type { Reply } from './model/model';
+import { Recovery } from './recovery';
+import { RutGuard } from './rut';
 import { runStep, type StepOptions } from './step';
 import { SYSTEM_PROMPT } from './system-prompt';
 
@@ -19,51 +21,87 @@ export interface TurnOptions extends StepOptions, DispatchOptions {
 
 /** How often in a row a reply may be cut off, or discarded, before the turn gives up. */
 const MAX_SETBACKS = 3;
+const SETBACKS: Record<string, { note?: string; givingUp: string }> = {
+  max_tokens: {
+    note: 'Your reply hit the output limit, and an unfinished tool call was dropped. Go on, in smaller pieces.',
+    givingUp: 'The reply keeps running into the output limit. Ask for less at a time.',
+  },
+  model_context_window_exceeded: {
+    note: 'Your reply filled the context window, and an unfinished tool call was dropped. Go on.',
+    givingUp: "The reply keeps filling the model's context window. Ask for less at a time.",
+  },
+  schema_enforcement_failed: { givingUp: 'The model keeps producing replies that the service rejects.' },
+};
 
 /** Runs steps until the agent stops. It throws when the turn cannot go on, with a message for the user. */
 export async function runTurn(options: TurnOptions, signal: AbortSignal): Promise<void> {
   const { journal, toolbox } = options;
   if (!journal.state.prefix) journal.record({ type: 'prefix', system: SYSTEM_PROMPT, tools: toolbox.definitions() });
+  const recovery = new Recovery(options, signal);
+  let guard = new RutGuard(journal);
   let setbacks = 0;
   let reply: Reply | undefined;
   for (;;) {
-    // A paused reply is sent back as it is, with nothing after it.
-    if (reply?.stopReason !== 'pause_turn') await addNews(options, !reply);
-    reply = await runStep(options, signal);
+    if (journal.state.queue.size > 0) guard = new RutGuard(journal);
+    reply = await nextReply(options, recovery, reply, signal);
     await dispatch(options, reply, signal);
     signal.throwIfAborted();
-    switch (reply.stopReason) {
-      case 'refusal':
-        throw new Error(
-          `The model declined to answer${reply.stopDetail ? `: ${reply.stopDetail}` : '.'} Another model may help.`,
-        );
-      case 'model_context_window_exceeded':
-        throw new Error("The conversation has filled the model's context window. Start a new one.");
-      case 'max_tokens':
-        if (++setbacks >= MAX_SETBACKS)
-          throw new Error('The reply keeps running into the output limit. Ask for less at a time.');
-        journal.record({
-          type: 'note',
-          text: 'Your reply hit the output limit, and an unfinished tool call was dropped. Go on, in smaller pieces.',
-        });
-        break;
-      case 'schema_enforcement_failed':
-        if (++setbacks >= MAX_SETBACKS) throw new Error('The model keeps producing replies that the service rejects.');
-        break;
-      case 'pause_turn':
-        break;
-      default:
-        setbacks = 0;
-        if (reply.content.some((block) => block.type === 'tool_use') || journal.state.queue.size > 0) break;
-        if (reply.content.length === 0) journal.notify('info', 'The model ended its turn without a reply.');
-        return void journal.record({ type: 'turnEnded' });
+    const { stopReason, stopDetail, content } = reply;
+    if (stopReason === 'refusal') {
+      throw new Error(`The model declined to answer${stopDetail ? `: ${stopDetail}` : '.'} Another model may help.`);
+    }
+    const setback = SETBACKS[stopReason];
+    setbacks = setback ? setbacks + 1 : 0;
+    if (setback && setbacks >= MAX_SETBACKS) throw new Error(setback.givingUp);
+    if (setback?.note) journal.record({ type: 'note', text: setback.note });
+    if (stopReason === 'model_context_window_exceeded') await recovery.makeRoom();
+    const hasCalls = content.some((block) => block.type === 'tool_use');
+    if (!setback && !hasCalls && stopReason !== 'pause_turn' && journal.state.queue.size === 0) break;
+    guard.check(reply);
+    if (pausesAtCap(options)) return;
+  }
+  if (reply.content.length === 0) journal.notify('info', 'The model ended its turn without a reply.');
+  journal.record({ type: 'turnEnded' });
+}
+
+async function nextReply(
+  options: TurnOptions,
+  recovery: Recovery,
+  last: Reply | undefined,
+  signal: AbortSignal,
+): Promise<Reply> {
+  // A paused reply is sent back as it is, with nothing after it.
+  if (last?.stopReason !== 'pause_turn') {
+    await addNews(options, !last || last.stopReason === 'model_context_window_exceeded');
+    if (await recovery.compactIfDue()) await addNews(options, true);
+  }
+  for (;;) {
+    try {
+      const reply = await runStep(options, signal);
+      recovery.reset();
+      return reply;
+    } catch (error) {
+      await recovery.mend(error);
+      await addNews(options, true);
     }
   }
 }
 
+function pausesAtCap({ journal, tuning }: TurnOptions): boolean {
+  const { costUsd, costAtLastCap } = journal.state;
+  const cap = tuning().spendingCapUsd;
+  if (!cap || costUsd - costAtLastCap < cap) return false;
+  journal.record({ type: 'capReached' });
+  journal.notify(
+    'warning',
+    `Paused at the spending cap: this conversation has cost $${costUsd.toFixed(2)}. Continue allows another $${cap}.`,
+  );
+  return true;
+}
+
 /** Puts what the model has yet to hear into the newest message: queued words, review decisions, changed context. */
-async function addNews({ journal, gatherContext }: TurnOptions, isFirstStep: boolean): Promise<void> {
-  const afterUser = isFirstStep || journal.state.queue.size > 0;
+async function addNews({ journal, gatherContext }: TurnOptions, afresh: boolean): Promise<void> {
+  const afterUser = afresh || journal.state.queue.size > 0;
   for (const [queuedId, message] of journal.state.queue) journal.record({ type: 'user', message, queuedId });
   const gathered = await gatherContext({ attachments: journal.state.unsentAttachments, afterUser });
   const { sent, unheardNotes, history } = journal.state;

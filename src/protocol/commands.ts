@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { EFFORTS } from './models';
 import { MODES } from './modes';
+import { SCREENS } from './slash';
 
 function command<Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
@@ -19,6 +20,8 @@ const conversationCommands = [
   /** Picks up a turn that an error, a stop or a reload cut short. */
   command('continue', {}),
   command('dropQueued', { id: z.string() }),
+  command('requeue', { id: z.string(), untilEnd: z.boolean() }),
+  command('compact', { focus: z.string().optional() }),
   command('setMode', { mode: z.enum(MODES) }),
   command('setModel', { model: z.string().min(1), effort: z.enum(EFFORTS).optional() }),
   command('takeOver', {}),
@@ -50,7 +53,11 @@ const conversationCommands = [
 /** What a panel does for the conversation that it shows. */
 const panelCommands = [
   command('ready', {}),
-  command('send', { text: z.string() }),
+  /** A slash command is carried out instead. During a turn, `untilEnd` keeps the message for the turn's end. */
+  command('send', { text: z.string(), untilEnd: z.boolean().optional() }),
+  /** Takes a queued message back into the input. */
+  command('editQueued', { id: z.string() }),
+  command('openScreen', { screen: z.enum(SCREENS) }),
   command('saveDraft', { text: z.string() }),
   command('removeChip', { id: z.string() }),
   command('newConversation', {}),

@@ -4,6 +4,7 @@ import type { Item } from './items';
 import type { Effort } from './models';
 import type { Mode } from './modes';
 import type { Prompt } from './prompts';
+import type { Screen } from './slash';
 
 /** Absent values are `null`, because `undefined` would not survive a patch sent as JSON. */
 export interface ConversationStatus {
@@ -18,7 +19,8 @@ export interface ConversationStatus {
   model: string;
   effort: Effort | null;
   prompts: Prompt[];
-  queue: { id: string; text: string }[];
+  queue: { id: string; text: string; untilEnd: boolean }[];
+  compacting: boolean;
   retry: { at: number; reason: string } | null;
   contextTokens: number;
   costUsd: number;
@@ -64,4 +66,5 @@ export type PanelEvent =
   | { type: 'setDraft'; text: string }
   | { type: 'insertText'; text: string }
   | { type: 'focusInput' }
-  | { type: 'showHistory' };
+  | { type: 'showHistory' }
+  | { type: 'showScreen'; screen: Screen };

@@ -12,7 +12,8 @@ export interface UserItem {
 }
 
 export interface ProseItem {
-  kind: 'reply' | 'thinking';
+  /** A `summary` is what compaction put in place of everything above it. */
+  kind: 'reply' | 'thinking' | 'summary';
   id: string;
   text: string;
 }
@@ -37,5 +38,7 @@ export interface NoticeItem {
   kind: 'notice';
   id: string;
   level: 'info' | 'warning' | 'error';
+  /** Ways out to offer beside it. */
+  offers?: ('plan' | 'rewind')[];
   text: string;
 }

@@ -70,7 +70,8 @@ export type Fact =
   /** L1 and L3, fixed for the life of the conversation. */
   | { type: 'prefix'; system: string; tools: Anthropic.ToolUnion[] }
   | { type: 'user'; message: UserMessage; queuedId?: string }
-  | { type: 'queued'; message: UserMessage }
+  /** It goes when the running tool ends or, with `untilEnd`, when the turn does. */
+  | { type: 'queued'; message: UserMessage; untilEnd?: boolean }
   | { type: 'unqueued'; queuedId: string }
   /** Goes before the user's newest words, and carries every note since the last one. */
   | { type: 'context'; items: ContextItem[] }
@@ -86,6 +87,14 @@ export type Fact =
   | { type: 'shown'; item: Item }
   | { type: 'mode'; mode: Mode }
   | { type: 'model'; model: string; effort?: Effort }
+  /** A request beside the conversation, such as a summary. */
+  | { type: 'spent'; purpose: string; usage: Usage }
+  /** The turn paused at the spending cap, which counts afresh from here. */
+  | { type: 'capReached' }
+  /** The first of the two breaks in the history: `text` replaces all of it. */
+  | { type: 'compaction'; summary: string; text: string }
+  /** The second: all thinking so far is dropped, and so are the images and PDFs of these messages. */
+  | { type: 'repair'; mediaIn: number[] | 'all' }
   | { type: 'turnEnded' };
 
 export type Entry = Fact & { id: string; parentId: string | null; at: number };

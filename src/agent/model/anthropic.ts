@@ -37,9 +37,10 @@ export function anthropicModel(connection: Connection): Model {
   };
 }
 
-function parameters({ model, effort, system, tools, messages }: ModelRequest): Anthropic.MessageCreateParamsStreaming {
+function parameters(request: ModelRequest): Anthropic.MessageCreateParamsStreaming {
+  const { model, effort, system, tools, messages, cacheLifetime } = request;
   const info = modelInfo(model);
-  const cache = { type: 'ephemeral' } as const;
+  const cache = cacheLifetime && ({ type: 'ephemeral', ttl: cacheLifetime === '1h' ? '1h' : undefined } as const);
   return {
     model: info.id,
     max_tokens: Math.min(info.outputTokens, MAX_OUTPUT_TOKENS),
@@ -47,7 +48,7 @@ function parameters({ model, effort, system, tools, messages }: ModelRequest): A
     // One breakpoint that other conversations share, and one that follows the newest message.
     system: [{ type: 'text', text: system, cache_control: cache }],
     cache_control: cache,
-    tools,
+    tools: tools.length > 0 ? tools : undefined,
     messages,
     // What the model says between tool calls arrives as thinking, and is empty unless summaries are asked for.
     ...(info.thinking === 'adaptive' && { thinking: { type: 'adaptive', display: 'summarized' } }),

@@ -1,7 +1,7 @@
 import { APIConnectionError, APIError } from '@anthropic-ai/sdk';
 import { messageOf, shortened } from '../../protocol/wording';
 import type { Connection } from './connection';
-import { ModelError } from './model';
+import { ModelError, type HistoryFault } from './model';
 
 const TRANSIENT_TYPES = ['overloaded_error', 'api_error', 'timeout_error', 'rate_limit_error'];
 
@@ -24,7 +24,12 @@ export function toModelError(error: unknown, { baseUrl, credential }: Connection
     status === undefined ? TRANSIENT_TYPES.includes(type ?? '') : [408, 409, 429].includes(status) || status >= 500;
   if (!transient || headers?.get('x-should-retry') === 'false') {
     const hint = /retention/i.test(said) ? ' Opus 5.5 (claude-opus-5-5) needs no data retention.' : '';
-    return new ModelError(`The request was refused${status ? ` (${status})` : ''}: ${said}${hint}`, 'rejected');
+    return new ModelError(
+      `The request was refused${status ? ` (${status})` : ''}: ${said}${hint}`,
+      'rejected',
+      undefined,
+      historyFault(error as APIError),
+    );
   }
   const summary =
     type === 'rate_limit_error' || status === 429
@@ -33,6 +38,20 @@ export function toModelError(error: unknown, { baseUrl, credential }: Connection
         ? 'The service is overloaded'
         : 'The service failed';
   return new ModelError(`${summary}${status ? ` (${status})` : ''}: ${said}`, 'transient', retryAfterMs(headers));
+}
+
+function historyFault({ status, apiMessage, errorCode, details }: APIError): HistoryFault | undefined {
+  const said = apiMessage ?? '';
+  if (status === 413) return { kind: 'size' };
+  if (status !== 400) return undefined;
+  if (/prompt is too long|context (length|window|size|limit)/i.test(said)) return { kind: 'length' };
+  if (/signature|bound to a different conversation|thinking.*cannot be modified/i.test(said))
+    return { kind: 'signature' };
+  if (!/media|image/.test(errorCode ?? '') && !/\b(images?|pdf|document)\b/i.test(said)) return undefined;
+  const named = [...`${JSON.stringify(details)} ${said}`.matchAll(/messages\W+(\d+)/g)].map(([, index]) =>
+    Number(index),
+  );
+  return { kind: 'media', inMessages: named.length > 0 ? named : undefined };
 }
 
 function rootCause(error: unknown): string {

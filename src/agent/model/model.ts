@@ -8,6 +8,8 @@ export interface ModelRequest {
   system: string;
   tools: Anthropic.ToolUnion[];
   messages: Anthropic.MessageParam[];
+  /** Absent for a request that nothing will extend, which is not worth caching. */
+  cacheLifetime?: '5m' | '1h';
 }
 
 export interface Reply {
@@ -29,12 +31,20 @@ export interface Model {
   stream(request: ModelRequest, signal: AbortSignal, onEvent: (event: StreamEvent) => void): Promise<Reply>;
 }
 
+/** What the service holds against the history: its tokens, its bytes, its thinking, or an image or PDF in it. */
+export interface HistoryFault {
+  kind: 'length' | 'size' | 'signature' | 'media';
+  /** The indexes of the messages at fault, where the service names them. */
+  inMessages?: number[];
+}
+
 /** The message is written for the user. */
 export class ModelError extends Error {
   constructor(
     message: string,
     readonly kind: 'transient' | 'credentials' | 'rejected',
     readonly retryAfterMs?: number,
+    readonly fault?: HistoryFault,
   ) {
     super(message);
   }

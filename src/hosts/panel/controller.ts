@@ -13,6 +13,7 @@ import {
   type PanelCommand,
 } from '../../protocol/commands';
 import type { PanelEvent, PanelState } from '../../protocol/events';
+import { slashMeaning } from '../../protocol/slash';
 import type { OpenConversations } from './conversations';
 import { Outbox } from './outbox';
 import { Tray } from './tray';
@@ -54,7 +55,9 @@ export class PanelController {
     this.handlers = {
       ...options.hostHandlers,
       ready: () => this.greet(),
-      send: ({ text }) => this.send(text),
+      send: ({ text, untilEnd }) => this.send(text, untilEnd),
+      editQueued: ({ id }) => this.editQueued(id),
+      openScreen: ({ screen }) => this.tell({ type: 'showScreen', screen }),
       saveDraft: ({ text }) => this.saveDraft(text),
       removeChip: ({ id }) => {
         this.tray.remove(id);
@@ -178,9 +181,11 @@ export class PanelController {
     this.emit({ type: 'setDraft', text: this.draft });
   }
 
-  private async send(text: string): Promise<void> {
+  private async send(text: string, untilEnd?: boolean): Promise<void> {
+    const meaning = slashMeaning(text);
+    if (meaning) return this.saveDraft('').then(() => this.run(meaning));
     try {
-      this.shown!.conversation.send({ text, ...this.tray.contents() });
+      this.shown!.conversation.send({ text, ...this.tray.contents() }, untilEnd);
     } catch (error) {
       this.emit({ type: 'setDraft', text });
       throw error;
@@ -188,6 +193,13 @@ export class PanelController {
     this.tray.markSent();
     this.showChips();
     await this.saveDraft('');
+  }
+
+  private editQueued(id: string): void {
+    const message = this.shown!.conversation.takeQueued(id);
+    if (!message) return;
+    for (const attachment of message.attachments) this.pin(attachment);
+    this.tell({ type: 'insertText', text: message.text });
   }
 
   private async saveDraft(text: string): Promise<void> {

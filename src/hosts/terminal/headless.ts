@@ -4,7 +4,6 @@ import { modelOnDemand } from '../../agent/model/on-demand';
 import { Agent } from '../../compose';
 import type { ConversationEvent } from '../../protocol/events';
 import type { Item } from '../../protocol/items';
-import { modelInfo } from '../../protocol/models';
 import { NO_EDITOR } from '../../workspace/editor';
 import type { Options } from './options';
 
@@ -39,7 +38,7 @@ export async function runHeadless(options: Options, text: string): Promise<numbe
     conversation.subscribe(reportProgress);
     // A mode from an earlier run is not inherited: each unattended run states what it may do.
     await conversation.handle({ type: 'setMode', mode: options.mode ?? 'default' });
-    if (options.model) await conversation.handle({ type: 'setModel', model: modelInfo(options.model).id });
+    if (options.model) await conversation.handle({ type: 'setModel', model: options.model });
 
     let exitCode: number | undefined;
     for (const [signal, code] of Object.entries(EXIT_CODES)) {
