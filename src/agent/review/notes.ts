@@ -66,6 +66,6 @@ function quoteHunks(hunks: LineHunk[]): string {
   return shortened(rows.join('\n'), MAX_QUOTED_CHARACTERS);
 }
 
-function quoteDifference(before: string | null, after: string | null): string {
+export function quoteDifference(before: string | null, after: string | null): string {
   return quoteHunks(hunksBetween(splitLines(before), splitLines(after)));
 }
