@@ -135,7 +135,7 @@ export class Agent {
       review,
       gatherContext,
       gate: new Gate({ journal, review, prompts, policy, interactive: host.interactive }),
-      toolbox: new Toolbox(builtInTools(workspace)),
+      toolbox: new Toolbox(builtInTools(workspace), journal),
       model: host.model,
       patienceMs: host.interactive ? INTERACTIVE_PATIENCE_MS : UNATTENDED_PATIENCE_MS,
       saveBeforeCommands: host.saveBeforeCommands,

@@ -9,6 +9,7 @@ import type { Listener } from './journal';
 import type { Prompts } from './prompts';
 import { stageCodeBlock } from './review/code-block';
 import type { Review } from './review/review';
+import type { Toolbox } from './toolbox';
 import { runTurn, type TurnOptions } from './turn';
 
 export interface ConversationParts extends TurnOptions {
@@ -64,6 +65,10 @@ export class Conversation {
 
   get review(): Review {
     return this.parts.review;
+  }
+
+  get toolbox(): Toolbox {
+    return this.parts.toolbox;
   }
 
   /** Hears deltas from now on; `view.snapshot()` is what they apply to. */

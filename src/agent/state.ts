@@ -1,3 +1,4 @@
+import type Anthropic from '@anthropic-ai/sdk';
 import type { Attachment } from '../protocol/attachments';
 import type { Stage } from '../protocol/changes';
 import type { Effort } from '../protocol/models';
@@ -27,6 +28,7 @@ export class ConversationState {
   readonly later = new Map<string, UserMessage>();
   /** All that the user has said, which compaction does not shorten. */
   readonly userWords: string[] = [];
+  readonly foundTools = new Map<string, Anthropic.Tool>();
   prefix?: EntryOf<'prefix'>;
   unheardNotes: EntryOf<'note'>[] = [];
   unsentAttachments: Attachment[] = [];
@@ -40,11 +42,19 @@ export class ConversationState {
 
   constructor(public preferences: Preferences) {}
 
+  /** What a request declares. */
+  get tools(): Anthropic.ToolUnion[] {
+    return [...(this.prefix?.tools ?? []), ...this.foundTools.values()];
+  }
+
   apply(entry: Entry): void {
     this.history.apply(entry);
     switch (entry.type) {
       case 'prefix':
         this.prefix = entry;
+        break;
+      case 'toolsFound':
+        for (const tool of entry.tools) this.foundTools.set(tool.name, tool);
         break;
       case 'user':
         this.turnOpen = true;

@@ -17,10 +17,10 @@ export interface StepOptions {
 }
 
 export function conversationRequest({ journal, tuning }: StepOptions): ModelRequest {
-  const { prefix, preferences, history } = journal.state;
+  const { prefix, preferences, history, tools } = journal.state;
   if (!prefix) throw new Error('The conversation has no system prompt.');
   const { model, effort } = preferences;
-  const { system, tools } = prefix;
+  const { system } = prefix;
   return { model, effort, system, tools, messages: history.messages, cacheLifetime: tuning().cacheLifetime };
 }
 

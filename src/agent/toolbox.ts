@@ -1,46 +1,103 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import * as z from 'zod';
+import { reminder } from '../context/tags';
+import { modelInfo } from '../protocol/models';
+import type { ContextItem } from '../store/entries';
 import type { PreparedCall, Tool } from '../tools/tool';
+import { toolSearchTool } from '../tools/tool-search';
+import type { Journal } from './journal';
+import { definitionOf, parseInput } from './tool-schema';
 
-/** The tools that a conversation can run, and how they are declared to the model (L3). */
+const VALID_NAME = /^[\w-]{1,128}$/;
+const LIST_KEY = 'deferredTools';
+
+/**
+ * The tools that a conversation can run, and how they are declared to the model (L3). The declared ones are fixed
+ * when the conversation starts; every other one, whenever it came, is listed by name and found through ToolSearch.
+ */
 export class Toolbox {
-  private readonly tools: Map<string, Tool>;
+  private known = new Map<string, Tool>();
+  private keeps: (tool: Tool) => boolean = () => true;
+  private readonly search = toolSearchTool({ findable: () => this.findable(), load: (names) => this.load(names) });
 
-  constructor(tools: Tool[]) {
-    this.tools = new Map(tools.map((tool) => [tool.name, tool]));
+  constructor(
+    tools: Tool[],
+    private readonly journal: Journal,
+  ) {
+    this.add(tools);
   }
 
+  /** A tool replaces any other of its name. */
+  add(tools: Tool[]): void {
+    const misnamed = tools.find(({ name }) => !VALID_NAME.test(name) || name === this.search.name);
+    if (misnamed) throw new Error(`A tool cannot be named "${misnamed.name}".`);
+    for (const tool of tools) this.known.set(tool.name, tool);
+  }
+
+  remove(names: string[]): void {
+    for (const name of names) this.known.delete(name);
+  }
+
+  /** A part of these tools for another conversation. It follows what is added and removed here. */
+  narrowed(keeps: (tool: Tool) => boolean, journal: Journal): Toolbox {
+    const part = new Toolbox([], journal);
+    part.known = this.known;
+    part.keeps = (tool) => this.keeps(tool) && keeps(tool);
+    return part;
+  }
+
+  /** What a new conversation declares. */
   definitions(): Anthropic.Tool[] {
-    return [...this.tools.values()].map(({ name, description, schema }) => ({
-      name,
-      description,
-      input_schema: jsonSchema(schema),
-    }));
+    return [...this.tools().filter((tool) => !tool.deferred), this.search].map(definitionOf);
+  }
+
+  /** The names of the rest, sorted so that the order in which servers answered does not show. */
+  contextItems(): ContextItem[] {
+    const names = this.findable().map((tool) => tool.name);
+    if (names.length === 0 && !this.journal.state.sent.has(LIST_KEY)) return [];
+    const text = reminder(`Tools that ToolSearch can load now: ${names.sort().join(', ') || 'none'}`);
+    return [{ key: LIST_KEY, layer: 3, label: 'Deferred tools', why: 'Only named until the agent needs one', text }];
   }
 
   isReadOnly(name: string): boolean {
-    return this.tools.get(name)?.readOnly ?? false;
+    return this.get(name)?.readOnly ?? false;
   }
 
   async prepare(name: string, input: unknown): Promise<PreparedCall> {
-    const tool = this.tools.get(name);
-    if (!tool) throw new Error(`There is no tool named ${name}. Use one of: ${[...this.tools.keys()].join(', ')}.`);
-    const parsed = tool.schema.safeParse(input);
-    if (parsed.success) return tool.prepare(parsed.data);
-    const faults = parsed.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`);
-    const { properties = {}, required } = jsonSchema(tool.schema);
-    const fields = Object.keys(properties as object).map((field) => (required?.includes(field) ? field : `${field}?`));
-    throw new Error(`Wrong input for ${name}. ${faults.join('; ')}. Its fields are: ${fields.join(', ')}.`);
+    const tool = this.get(name);
+    if (tool) return tool.prepare(parseInput(tool, input));
+    if (this.journal.state.tools.some((declared) => nameOf(declared) === name))
+      throw new Error(`${name} is no longer available.`);
+    const names = this.definitions().map(nameOf);
+    throw new Error(`There is no tool named ${name}. Use one of: ${names.join(', ')}.`);
+  }
+
+  private tools(): Tool[] {
+    return [...this.known.values()].filter(this.keeps);
+  }
+
+  private get(name: string): Tool | undefined {
+    const tool = this.known.get(name);
+    if (tool) return this.keeps(tool) ? tool : undefined;
+    return name === this.search.name ? this.search : undefined;
+  }
+
+  private findable(): Tool[] {
+    const declared = new Set(this.journal.state.prefix?.tools.map(nameOf));
+    return this.tools().filter((tool) => !declared.has(tool.name));
+  }
+
+  /** Logs each definition the first time that it is found. Gives the names that a result can refer to. */
+  private load(names: string[]): string[] {
+    const { foundTools, preferences } = this.journal.state;
+    const defers = !modelInfo(preferences.model).noDeferral;
+    const tools = this.findable()
+      .filter(({ name }) => names.includes(name) && !foundTools.has(name))
+      .map((tool) => ({ ...definitionOf(tool), ...(defers && { defer_loading: true }) }));
+    if (tools.length > 0) this.journal.record({ type: 'toolsFound', tools });
+    return defers ? names.filter((name) => foundTools.get(name)?.defer_loading) : [];
   }
 }
 
-/** Bounds are checked when a call arrives; in the declaration they would only cost tokens. */
-function jsonSchema(schema: z.ZodType): Anthropic.Tool.InputSchema {
-  const declared = z.toJSONSchema(schema, {
-    io: 'input',
-    override({ jsonSchema: node }) {
-      for (const keyword of ['minimum', 'maximum', 'exclusiveMinimum', 'minLength']) delete node[keyword];
-    },
-  });
-  return { type: 'object', properties: declared.properties, required: declared.required };
+function nameOf(tool: Anthropic.ToolUnion): string {
+  return 'name' in tool ? tool.name : tool.type;
 }

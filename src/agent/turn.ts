@@ -100,12 +100,12 @@ function pausesAtCap({ journal, tuning }: TurnOptions): boolean {
 }
 
 /** Puts what the model has yet to hear into the newest message: queued words, review decisions, changed context. */
-async function addNews({ journal, gatherContext }: TurnOptions, afresh: boolean): Promise<void> {
+async function addNews({ journal, toolbox, gatherContext }: TurnOptions, afresh: boolean): Promise<void> {
   const afterUser = afresh || journal.state.queue.size > 0;
   for (const [queuedId, message] of journal.state.queue) journal.record({ type: 'user', message, queuedId });
   const gathered = await gatherContext({ attachments: journal.state.unsentAttachments, afterUser });
   const { sent, unheardNotes, history } = journal.state;
-  const items = gathered.filter(({ key, text }) => !key || sent.get(key) !== text);
+  const items = [...toolbox.contextItems(), ...gathered].filter(({ key, text }) => !key || sent.get(key) !== text);
   const notes = unheardNotes.map((note) => note.text);
   // Current models take no message of their own as the last one.
   if (history.messages.at(-1)?.role === 'assistant' && notes.length === 0)

@@ -15,6 +15,8 @@ export interface ModelInfo {
   outputTokens: number;
   thinking: 'adaptive' | 'budget' | 'none';
   efforts: readonly Effort[];
+  /** Knows neither `defer_loading` nor `tool_reference`. */
+  noDeferral?: boolean;
   /** Absent where the price is not known; such a model shows no cost. */
   prices?: Prices;
   longPrompt?: { aboveTokens: number; prices: Prices };
@@ -59,5 +61,13 @@ export function modelInfo(idOrAlias: string): ModelInfo {
   if (aliased) return aliased;
   const known = MODELS.find((model) => model.id === id.replace(/-\d{8}$/, ''));
   if (known) return { ...known, id };
-  return { id, name: id, contextTokens: 200_000, outputTokens: 32_000, thinking: 'none', efforts: [] };
+  return {
+    id,
+    name: id,
+    contextTokens: 200_000,
+    outputTokens: 32_000,
+    thinking: 'none',
+    efforts: [],
+    noDeferral: true,
+  };
 }

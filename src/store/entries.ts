@@ -17,11 +17,14 @@ export interface Header {
 
 export type ResultContent = NonNullable<Anthropic.ToolResultBlockParam['content']>;
 
-/** One piece of L2 or L4. It is sent again only when its text differs from the last one with its key. */
+/** One piece of L2, L3 or L4. It is sent again only when its text differs from the last one with its key. */
 export interface ContextItem {
   key?: string;
-  layer: 2 | 4;
+  layer: 2 | 3 | 4;
   label: string;
+  /** For the inspector: the file that it came from, and why it is sent. */
+  file?: string;
+  why?: string;
   text: string;
 }
 
@@ -69,6 +72,8 @@ export interface ChangeFacts {
 export type Fact =
   /** L1 and L3, fixed for the life of the conversation. */
   | { type: 'prefix'; system: string; tools: Anthropic.ToolUnion[] }
+  /** Deferred tools, as they are declared from now on. */
+  | { type: 'toolsFound'; tools: Anthropic.Tool[] }
   | { type: 'user'; message: UserMessage; queuedId?: string }
   /** It goes when the running tool ends or, with `untilEnd`, when the turn does. */
   | { type: 'queued'; message: UserMessage; untilEnd?: boolean }

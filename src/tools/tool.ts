@@ -46,10 +46,15 @@ export interface PreparedCall {
   run(context: RunContext): Promise<ToolOutcome>;
 }
 
+export type JsonSchema = Record<string, unknown>;
+
 export interface Tool<Input = unknown> {
   name: string;
   description: string;
-  schema: z.ZodType<Input>;
+  /** With a raw JSON schema, input reaches `prepare` unchecked. */
+  schema: z.ZodType<Input> | JsonSchema;
+  /** Listed by name only, until the model loads it with ToolSearch. */
+  deferred?: boolean;
   /** Changes nothing, so it may run beside others of its kind. */
   readOnly?: boolean;
   /** Resolves paths and parses commands. It reads no file's content, because permission is still open. */

@@ -28,6 +28,7 @@ const MODELS = {
   'claude-sonnet-5-5': alwaysThinks,
   'claude-fable-5-2': alwaysThinks,
   'claude-haiku-5-5': { ...alwaysThinks, thinking: ['adaptive', 'disabled'], forcedTools: true },
+  'local-model': { thinking: [], efforts: [], context: 200_000, output: 32_000, forcedTools: false, noDeferral: true },
   'claude-haiku-4-5': {
     thinking: ['enabled', 'disabled'],
     efforts: [],
@@ -86,6 +87,10 @@ function checkModel(body, model, contextTokens) {
   demand(
     model.forcedTools || !['any', 'tool'].includes(body.tool_choice?.type),
     'tool_choice: not supported by this model',
+  );
+  demand(
+    !model.noDeferral || !/"defer_loading":|"type":"tool_reference"/.test(JSON.stringify(body)),
+    'deferred tools: not supported by this model',
   );
   const tokens = tokensIn(positions(body));
   demand(tokens <= contextTokens, `prompt is too long: ${tokens} tokens > ${contextTokens} maximum`);

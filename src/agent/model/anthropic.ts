@@ -1,6 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { modelInfo } from '../../protocol/models';
 import type { Connection } from './connection';
+import { withoutDeferral } from './deferral';
 import { toModelError } from './errors';
 import type { Model, ModelRequest } from './model';
 import { ReplyBuilder } from './reply';
@@ -38,8 +39,8 @@ export function anthropicModel(connection: Connection): Model {
 }
 
 function parameters(request: ModelRequest): Anthropic.MessageCreateParamsStreaming {
-  const { model, effort, system, tools, messages, cacheLifetime } = request;
-  const info = modelInfo(model);
+  const info = modelInfo(request.model);
+  const { effort, system, tools, messages, cacheLifetime } = info.noDeferral ? withoutDeferral(request) : request;
   const cache = cacheLifetime && ({ type: 'ephemeral', ttl: cacheLifetime === '1h' ? '1h' : undefined } as const);
   return {
     model: info.id,
