@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { mayReveal } from '../../agent/permissions/decide';
 import type { Agent } from '../../compose';
 import type { Attachment } from '../../protocol/attachments';
 import type { FileChange } from '../../protocol/changes';
@@ -34,10 +35,9 @@ export class EditorContext {
 
     const others = tabUris()
       .flatMap((uri) => this.sourceOf(uri) ?? [])
-      .filter(({ path }) => path !== active?.path)
+      .filter(({ path, aliases }) => path !== active?.path && aliases.every((alias) => mayReveal(alias)))
       .slice(0, MAX_TABS);
-    const allowed = await Promise.all(others.map((source) => this.aliasesAllow(source)));
-    const paths = [...new Set(others.filter((_, index) => allowed[index]).map(({ path }) => path))];
+    const paths = [...new Set(others.map(({ path }) => path))];
     return [
       ...(active && (await this.aliasesAllow(active)) ? shown : []),
       ...(paths.length > 0 ? [{ kind: 'tabs', paths } as const] : []),
