@@ -47,6 +47,8 @@ export class PanelController {
   /** Commands take turns with opening a conversation, so none reaches the wrong one. */
   private inOrder: Promise<unknown>;
   private ambientTurn = 0;
+  /** Whether the files that the editor shows may be named. Asking git at each move of the cursor would be slow. */
+  private verdicts = new Map<string, Promise<boolean>>();
 
   constructor(private readonly options: PanelOptions) {
     this.outbox = new Outbox(options.post);
@@ -110,8 +112,17 @@ export class PanelController {
   /** What the editor shows now. Secret and git-ignored files are left out. */
   async follow(attachments: Attachment[]): Promise<void> {
     const turn = ++this.ambientTurn;
+    const known = this.verdicts;
+    this.verdicts = new Map();
+    // A file's text is judged afresh each time, since it may have been git-ignored a moment ago.
+    for (const attachment of attachments) if (attachment.kind === 'selection') known.delete(attachment.path);
+    const verdictOn = (path: string): Promise<boolean> => {
+      const verdict = this.verdicts.get(path) ?? known.get(path) ?? this.options.agent.mayAttach(path);
+      this.verdicts.set(path, verdict);
+      return verdict;
+    };
     const mayAttach = async (paths: string[]): Promise<string[]> => {
-      const verdicts = await Promise.all(paths.map((path) => this.options.agent.mayAttach(path)));
+      const verdicts = await Promise.all(paths.map(verdictOn));
       return paths.filter((_, index) => verdicts[index]);
     };
     const allowed = await Promise.all(

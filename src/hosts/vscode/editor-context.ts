@@ -1,5 +1,5 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { mayReveal } from '../../agent/permissions/decide';
 import type { Agent } from '../../compose';
 import type { Attachment } from '../../protocol/attachments';
 import type { FileChange } from '../../protocol/changes';
@@ -35,9 +35,10 @@ export class EditorContext {
 
     const others = tabUris()
       .flatMap((uri) => this.sourceOf(uri) ?? [])
-      .filter(({ path, aliases }) => path !== active?.path && aliases.every((alias) => mayReveal(alias)))
+      .filter(({ path }) => path !== active?.path)
       .slice(0, MAX_TABS);
-    const paths = [...new Set(others.map(({ path }) => path))];
+    const allowed = await Promise.all(others.map((source) => this.aliasesAllow(source)));
+    const paths = [...new Set(others.filter((_, index) => allowed[index]).map(({ path }) => path))];
     return [
       ...(active && (await this.aliasesAllow(active)) ? shown : []),
       ...(paths.length > 0 ? [{ kind: 'tabs', paths } as const] : []),
@@ -54,7 +55,7 @@ export class EditorContext {
     const [first, last] = [ranges[0], ranges.at(-1)];
     if (!first || !last) return [];
     const text = ranges.map((range) => document.getText(range)).join('\n');
-    if (!source) return [{ kind: 'text', label: `Selection in ${document.uri.path.split('/').at(-1)}`, text }];
+    if (!source) return [{ kind: 'text', label: `Selection in ${basename(document.uri.path)}`, text }];
     const parts = ranges.length > 1 && `${ranges.length} separate selections`;
     const where = [source.where, parts].filter(Boolean).join(', ') || undefined;
     return [{ kind: 'selection', path: source.path, ...linesOf(first.union(last)), text, where }];
@@ -96,7 +97,7 @@ export class EditorContext {
 function fileSource(named: string | undefined, where?: string): Source | undefined {
   if (!named) return undefined;
   const path = realPath(named);
-  return { path, aliases: path === named ? [] : [named], where };
+  return { path, aliases: basename(path) === basename(named) ? [] : [named], where };
 }
 
 /** The address's own path may carry an added `.git`, which would hide a secret's name. Its query has the true one. */

@@ -39,7 +39,7 @@ export class RedlineWindow {
     this.chat = this.createPanel(CHAT_VIEW, () => vscode.commands.executeCommand(`${CHAT_VIEW}.focus`));
     const restored = this.chat.controller.conversation();
     this.diffDocuments = new DiffDocuments(this.conversations, restored, diffChanged);
-    this.diffTabs = new DiffTabs(this.diffDocuments, this.conversations, restored);
+    this.diffTabs = new DiffTabs(this.diffDocuments, this.agent.paths, this.conversations, restored);
     this.status = new Status(this.conversations);
     context.subscriptions.push(
       this.diffDocuments,

@@ -22,10 +22,14 @@ export type DiffTarget = DiffAddress['target'];
  * The path gives the tab its language and icon. The query holds all the rest, so a tab outlives a reload. The
  * fragment is for the `when` clauses of the title bar's buttons.
  */
-export function diffUri({ conversationId, stage, path, stale }: DiffTarget, side: DiffAddress['side']): vscode.Uri {
+export function diffUri(
+  { conversationId, stage, path, stale }: DiffTarget,
+  side: DiffAddress['side'],
+  shownAs = path,
+): vscode.Uri {
   return vscode.Uri.from({
     scheme: DIFF_SCHEME,
-    path: uriOf(path).path.replace(/^\/*/, '/'),
+    path: uriOf(shownAs).path.replace(/^\/*/, '/'),
     query: JSON.stringify({ target: { conversationId, stage, path, stale }, side }),
     fragment: stale ? 'stale' : stage,
   });

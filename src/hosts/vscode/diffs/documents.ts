@@ -16,9 +16,6 @@ interface Served extends DiffAddress {
   revision?: string;
 }
 
-/** Without it, the editor would decode the text by `files.encoding`. */
-const UTF8_MARK = '\ufeff';
-
 /** The texts on both sides of every diff, kept current. */
 export class DiffDocuments implements ReadableFiles {
   private readonly served = new Map<string, Served>();
@@ -100,8 +97,11 @@ export class DiffDocuments implements ReadableFiles {
 }
 
 /** An applied change is held as its undoing, so its sides are swapped. A missing file or a decided change is empty. */
-function bytesOf({ target, side }: DiffAddress, standing: Standing | undefined): Uint8Array {
+function bytesOf({ target, side, uri }: Served, standing: Standing | undefined): Uint8Array {
   const isToday = (side === 'before') === (target.stage === 'pending');
   const other = target.stale ? standing?.change.proposed : standing?.merged;
-  return Buffer.from(UTF8_MARK + ((isToday ? standing?.current : other) ?? ''));
+  const settings = vscode.workspace.getConfiguration('files', uri);
+  // Only a byte order mark keeps the editor from decoding by these settings.
+  const mark = settings.get('encoding') === 'utf8' && !settings.get('autoGuessEncoding') ? '' : '\ufeff';
+  return Buffer.from(mark + ((isToday ? standing?.current : other) ?? ''));
 }

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Conversation } from '../../../agent/conversation';
-import type { Stage } from '../../../protocol/changes';
+import type { FileChange, Stage } from '../../../protocol/changes';
 import type { CommandOf } from '../../../protocol/commands';
+import type { Paths } from '../../../workspace/paths';
 import type { OpenConversations } from '../../panel/conversations';
 import { uriOf } from '../documents';
 import { addressOf, diffUri, type DiffTarget } from './address';
@@ -26,6 +27,7 @@ export class DiffTabs {
 
   constructor(
     private readonly documents: DiffDocuments,
+    private readonly paths: Paths,
     conversations: OpenConversations,
     restored: Promise<unknown>,
   ) {
@@ -38,18 +40,22 @@ export class DiffTabs {
   }
 
   async open(conversation: Conversation, { stage, path, stale = false }: DiffRequest): Promise<void> {
-    const targets = [...conversation.view.changes.values()]
+    const diffs = [...conversation.view.changes.values()]
       .filter((change) => change.stage === stage && (path === undefined || change.path === path))
-      .map((change) => ({ conversationId: conversation.id, stage, path: change.path, stale }));
-    const [first] = targets;
+      .map((change) => {
+        const target = { conversationId: conversation.id, stage, path: change.path, stale };
+        // Two names are what makes the editor show a move.
+        const origin = change.movedFromLabel && this.paths.resolve(change.movedFromLabel).real;
+        return { change, before: diffUri(target, 'before', origin), after: diffUri(target, 'after') };
+      });
+    const [first] = diffs;
     if (!first) throw new Error('That change is no longer under review.');
     if (path !== undefined) {
-      const title = `${basename(path).replace(/^untitled:/, '')} (${stale ? 'colliding' : stage} change)`;
-      return vscode.commands.executeCommand('vscode.diff', diffUri(first, 'before'), diffUri(first, 'after'), title);
+      return vscode.commands.executeCommand('vscode.diff', first.before, first.after, titleOf(first.change, stale));
     }
     await close(allTabs().filter((tab) => overviewStage(tab) === stage));
-    const rows = targets.map((target) => [uriOf(target.path), diffUri(target, 'before'), diffUri(target, 'after')]);
-    this.overviews[stage] = rows.map(([, , after]) => after!);
+    this.overviews[stage] = diffs.map(({ after }) => after);
+    const rows = diffs.map(({ change, before, after }) => [uriOf(change.path), before, after]);
     await vscode.commands.executeCommand('vscode.changes', OVERVIEW_TITLES[stage], rows);
   }
 
@@ -103,6 +109,11 @@ export class DiffTabs {
     // It fails only when the user has just closed the tab.
     this.tidied = this.tidied.then(() => close(allTabs().filter(isDecided))).catch(() => {});
   }
+}
+
+function titleOf({ path, stage, kind, movedFromLabel }: FileChange, stale: boolean): string {
+  const what = { edit: 'change', create: 'new file', delete: 'deletion', move: `move from ${movedFromLabel}` }[kind];
+  return `${basename(path).replace(/^untitled:/, '')} (${stale ? 'colliding' : stage} ${what})`;
 }
 
 function allTabs(): vscode.Tab[] {
