@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
-import { diff3Merge } from 'node-diff3';
-import { applyHunks, hunksBetween, sharedEnds, splitLines, type LineHunk } from './lines';
+import { applyHunks, hunksBetween, splitLines, type LineHunk } from './lines';
 
 /** `null` is a file that is not there. */
 export interface TextPair {
@@ -39,34 +38,45 @@ export function compare({ base, proposed }: TextPair, current: string | null): C
   return { current, merged: applyHunks(lines, hunks), hunks, collisions };
 }
 
+/** A stretch of the base, with the hunks of each side that overlap or touch in it. */
+interface Region {
+  start: number;
+  end: number;
+  current: LineHunk[];
+  proposed: LineHunk[];
+}
+
+/** Built on two bounded diffs, because node-diff3 takes many seconds over a large file whose lines repeat. */
 function mergeThreeWays(
   current: string[],
   base: string[],
   proposed: string[],
 ): Pick<Comparison, 'hunks' | 'collisions'> {
-  const { start, end } = sharedEnds(current, base, proposed);
-  const middle = (lines: string[]): string[] => lines.slice(start, lines.length - end);
-  const collisions: Collision[] = [];
   const hunks: LineHunk[] = [];
-  let from = start;
-  let merged: string[][] = [];
-  const closeStretch = (to: number): void => {
-    for (const hunk of hunksBetween(current.slice(from, to), merged.flat()))
-      hunks.push({ ...hunk, line: hunk.line + from });
-    merged = [];
-  };
-  for (const { ok, conflict } of diff3Merge(middle(current), middle(base), middle(proposed))) {
-    if (ok) {
-      merged.push(ok);
-      continue;
-    }
-    const line = start + conflict.aIndex;
-    closeStretch(line);
-    collisions.push({ line, removed: conflict.a, added: conflict.b, base: conflict.o });
-    from = line + conflict.a.length;
+  const collisions: Collision[] = [];
+  let shift = 0;
+  for (const region of regionsOf(hunksBetween(base, current), hunksBetween(base, proposed))) {
+    const original = base.slice(region.start, region.end);
+    const within = (hunk: LineHunk): LineHunk => ({ ...hunk, line: hunk.line - region.start });
+    const [now, wanted] = [region.current, region.proposed].map((side) => applyHunks(original, side.map(within)));
+    const hunk = { line: region.start + shift, removed: splitLines(now!), added: splitLines(wanted!) };
+    shift += hunk.removed.length - original.length;
+    if (region.current.length === 0) hunks.push(hunk);
+    else if (region.proposed.length > 0 && now !== wanted) collisions.push({ ...hunk, base: original });
   }
-  closeStretch(current.length - end);
   return { hunks, collisions };
+}
+
+function regionsOf(current: LineHunk[], proposed: LineHunk[]): Region[] {
+  const isCurrent = new Set(current);
+  const regions: Region[] = [];
+  for (const hunk of [...current, ...proposed].sort((first, second) => first.line - second.line)) {
+    if (hunk.line > (regions.at(-1)?.end ?? -1)) regions.push({ start: hunk.line, end: 0, current: [], proposed: [] });
+    const region = regions.at(-1)!;
+    region.end = Math.max(region.end, hunk.line + hunk.removed.length);
+    region[isCurrent.has(hunk) ? 'current' : 'proposed'].push(hunk);
+  }
+  return regions;
 }
 
 /** The pair to store once `accepted` are in the file, while `open` and `collisions` are still undecided. */

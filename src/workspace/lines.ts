@@ -39,10 +39,10 @@ export function hunksBetween(before: string[], after: string[]): LineHunk[] {
   return hunks;
 }
 
-/** How many lines all the texts share at their start, and then at their end. */
-export function sharedEnds(first: string[], ...others: string[][]): { start: number; end: number } {
-  const shortest = Math.min(first.length, ...others.map((lines) => lines.length));
-  const sharedAt = (index: number): boolean => others.every((lines) => lines.at(index) === first.at(index));
+/** How many lines the texts share at their start, and then at their end. */
+function sharedEnds(first: string[], second: string[]): { start: number; end: number } {
+  const shortest = Math.min(first.length, second.length);
+  const sharedAt = (index: number): boolean => first.at(index) === second.at(index);
   let start = 0;
   while (start < shortest && sharedAt(start)) start++;
   let end = 0;

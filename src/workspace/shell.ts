@@ -32,16 +32,17 @@ const DRAIN_MS = 1000;
 /** The live view of a command that floods its output stops here. */
 const MAX_STREAMED_CHARACTERS = 1_000_000;
 
+/** The extra descriptor closes when Redline dies, however suddenly, upon which this ends the whole group. */
+const WATCHDOG = '{ read -r -u 197; kill -KILL 0; } >/dev/null 2>&1';
+/** Node hands over a socket, which Linux will not open as /dev/stdout or /dev/stderr, so a pipe goes between. */
+const RELAY = 'command -p cat <&0';
 const REPORT_DIRECTORY = '{ pwd -P && printf "\\0"; } >&197 || :';
 // One line, so that bash numbers the command's lines from 1. Neither helper is the shell's child, so `wait` ignores them.
 const WRAPPER = [
   // The extra descriptor moves to a number that scripts do not use.
   'exec 197<&3 3<&-',
   "trap '' TERM",
-  // It closes when Redline dies, however suddenly, upon which this ends the whole group.
-  '({ read -r -u 197; kill -KILL 0; } >/dev/null 2>&1 &)',
-  // Node hands over a socket, which Linux will not open as /dev/stdout or /dev/stderr, so a pipe goes between.
-  'exec > >(command -p cat <&0 &) 2>&1',
+  `exec > >(${WATCHDOG} & ${RELAY} &) 2>&1`,
   'trap - TERM',
   `trap '{ ${REPORT_DIRECTORY}; } 2>/dev/null' EXIT`,
   'eval "set --; $1"',

@@ -90,6 +90,13 @@ test('a file of 50,000 lines keeps each of its 5,000 hunks through a merge', asy
   expect(redline.read('big') === withMine(big.replaceAll('old(', 'new('))).toBe(true);
 });
 
+test('a large file of nothing but repeated lines is merged', () => {
+  const lines = fc.sample(fc.constantFrom('{\n', 'a\n', '}\n', '\n'), { seed: 1, numRuns: 50_000 });
+  const [base, proposed] = [lines, lines.map((row, n) => (n % 100 === 50 ? '}\n' : row))].map((rows) => rows.join(''));
+  const { merged, collisions } = compare({ base, proposed }, `mine\n${base}mine\n`);
+  expect([merged === `mine\n${proposed}mine\n`, collisions]).toEqual([true, []]);
+});
+
 test('200 files are one decision', async () => {
   const names = Array.from({ length: 200 }, (_, n) => `f${n}`);
   const filled = (content) => Object.fromEntries(names.map((name) => [name, content]));
