@@ -7,6 +7,9 @@ const MAX_NEAREST_LINES = 20;
 /** The one place that computes an edit's result. Every character outside the lines that differ is kept. */
 export function replaceText(text: string, target: string, replacement: string, everywhere: boolean): string {
   const matches = findMatches(text, target);
+  if (matches.length === 0 && target.includes('\n') && text.includes('\r') && !text.includes('\n')) {
+    throw new Error('The lines of this file end in a lone carriage return. Write \\r for each line break.');
+  }
   if (matches.length === 0) throw new Error(`old_string is not in the file.${nearestLines(text, target)}`);
   if (matches.length > 1 && !everywhere) {
     const lines = matches.slice(0, 10).map(({ start }) => text.slice(0, start).split('\n').length);

@@ -130,6 +130,10 @@ test('a write that runs out of room leaves the old file whole', () => {
   expect(fs.readdirSync(root).sort()).toEqual(['linked', 'plain', 'twin']);
 });
 
+test('a miss in a file with lone carriage returns names that cause', () => {
+  expect(() => replaceText('a\rb\r', 'a\nb', 'c', false)).toThrow('lone carriage return');
+});
+
 test('an edit changes no character outside its match', () => {
   const text = fc.string({ unit: fc.constantFrom('a', ' ', '\t', '\n', '\r\n', 'é', nfd('ệ'), '’', '😀', '$&') });
   const asModelsWrite = (part) => part.normalize().replaceAll('\r\n', '\n');
