@@ -28,7 +28,7 @@ export interface CommandPart {
   /** Files whose content it may print or copy, by argument or by `<`. */
   reads: ResolvedPath[];
   /** Folders under which it may print or copy any file's content, as `grep -r` and `git diff` do. */
-  readsTrees: ResolvedPath[];
+  readsTrees: TreeRead[];
   /** Paths whose names or sizes it shows, but no content, as `ls` and `find` do. */
   lists: ResolvedPath[];
   /** Paths that its arguments name as created, changed or removed. */
@@ -39,4 +39,16 @@ export interface CommandPart {
   removes: ResolvedPath[];
   /** It removes something that only running it would name, such as `"$DIR"/*`. */
   removesUnknown: boolean;
+}
+
+export interface TreeRead extends ResolvedPath {
+  /**
+   * Which files under the folder it can reach. Without it, all of them.
+   * - `tracked`: those in git's index, as with `git diff`.
+   * - `visible`: those that ripgrep searches by default, neither ignored nor hidden.
+   * - `unignored`: hidden ones too, as with `rg --hidden`.
+   */
+  reach?: 'tracked' | 'visible' | 'unignored';
+  /** Of those, only files whose base name ends in one of these, as `.ts` for `grep -r --include='*.ts'`. */
+  endings?: string[];
 }

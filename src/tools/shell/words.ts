@@ -1,0 +1,160 @@
+import type { Word, WordPart } from 'unbash';
+import { expandBraces, expandGlob, isGlob, quote, unquote, unquotedOnly } from './glob';
+import type { Scope } from './scope';
+
+/** One argument, as the program would get it. */
+export interface Arg {
+  /**
+   * - `literal`: `value` is exact.
+   * - `output`: one word that gives nothing away, such as the quoted output of a command that is judged as well.
+   * - `pipe`: the name of a process substitution.
+   * - `open`: any number of any words.
+   */
+  kind: 'literal' | 'output' | 'pipe' | 'open';
+  /** Without quotes. What only running would tell stays as it was written. */
+  value: string;
+  /** The word that it came from, shared by all that one word expands to. */
+  source: { text: string };
+  /** A file's name decided that it is an option, or the locale decides its place among other matches. */
+  unsteady?: boolean;
+}
+
+export interface Surroundings {
+  scope: Scope;
+  home: string;
+  /** Hears of each folder whose names a glob looks at. */
+  onList: (folder: string) => void;
+  onUnclear: (reason: string) => void;
+}
+
+interface Pattern {
+  kind: Arg['kind'];
+  text: string;
+}
+
+const PUBLIC_VARIABLES = new Set(['?', '#', '$', 'USER', 'SHELL', 'PATH', 'OSTYPE', 'LANG', 'RANDOM']);
+
+export function literal(value: string): Arg {
+  return { kind: 'literal', value, source: { text: value } };
+}
+
+/** Expands a word where bash neither splits nor globs, as on the right of an assignment. */
+export function expandWhole(word: { text: string; parts?: Word['parts'] }, around: Surroundings): Arg {
+  const { kind, text } = patternOf(word, around, true);
+  const value = withHome(text, word.text, around.home);
+  const known = value !== undefined && !unquotedOnly(value).includes(':~');
+  return { kind: known ? kind : 'open', value: unquote(value ?? text), source: word };
+}
+
+/** Expands braces, the tilde, known variables and globs. */
+export function expandWord(word: Word, around: Surroundings): Arg[] {
+  const { kind, text } = patternOf(word, around, false);
+  const patterns = expandBraces(text);
+  // Braces come first in bash, so `$a{b,c}` names the variables `ab` and `ac`.
+  if (!patterns || (patterns[0] !== text && /\$\w+\{/.test(word.text))) {
+    around.onUnclear('It has a brace expansion that is too large or too intricate to follow.');
+    return [{ kind: 'open', value: unquote(text), source: word }];
+  }
+  return patterns.flatMap((braced): Arg[] => {
+    const pattern = withHome(braced, word.text, around.home);
+    const plain: Arg = { kind, value: unquote(pattern ?? braced), source: word };
+    if (pattern === undefined || (pattern === '' && patterns.length > 1)) return [{ ...plain, kind: 'open' }];
+    if (!isGlob(pattern)) return [plain];
+    const matches = kind === 'literal' ? matchesOf(pattern, around) : undefined;
+    if (!matches) return [{ ...plain, kind: 'open' }];
+    if (matches.length === 0) return [plain];
+    return matches.map((value) => ({ ...plain, value, unsteady: matches.length > 1 || value.startsWith('-') }));
+  });
+}
+
+function matchesOf(pattern: string, { scope: { directories }, onList }: Surroundings): string[] | undefined {
+  const [directory] = pattern.startsWith('/') ? ['/'] : directories.length === 1 ? directories : [];
+  const result = directory === undefined ? undefined : expandGlob(pattern, directory);
+  result?.folders.forEach(onList);
+  return result?.matches;
+}
+
+/** Gives `undefined` for the tildes that are not the user's own home folder, or not plainly so. */
+function withHome(pattern: string, written: string, home: string): string | undefined {
+  if (!pattern.includes('~')) return pattern;
+  if (/^~(\/|$)/.test(written)) return quote(home) + pattern.slice(1);
+  return /^(\w+\+?=(.*:)?)?~/s.test(unquotedOnly(pattern)) ? undefined : pattern;
+}
+
+function patternOf(word: { text: string; parts?: Word['parts'] }, around: Surroundings, whole: boolean): Pattern {
+  return word.parts ? join(word.parts.map((part) => piece(part, around, whole))) : unquotedPiece(word.text);
+}
+
+function join(pieces: Pattern[]): Pattern {
+  const kinds = new Set(pieces.map(({ kind }) => kind));
+  const unusable = kinds.has('open') || (kinds.has('pipe') && pieces.length > 1);
+  const kind = unusable ? 'open' : kinds.has('pipe') ? 'pipe' : kinds.has('output') ? 'output' : 'literal';
+  return { kind, text: pieces.map(({ text }) => text).join('') };
+}
+
+function unquotedPiece(text: string): Pattern {
+  return { kind: 'literal', text: text.replace(/\\(.)/gs, (pair, next) => (next === '\n' ? '' : pair)) };
+}
+
+function piece(part: WordPart, around: Surroundings, whole: boolean): Pattern {
+  const unknown = (kind: Arg['kind']): Pattern => ({ kind, text: quote(part.text) });
+  const exact = (value: string): Pattern => ({ kind: 'literal', text: quote(value) });
+  switch (part.type) {
+    case 'Literal':
+      return unquotedPiece(part.text);
+    case 'SingleQuoted':
+      return exact(part.value);
+    case 'AnsiCQuoted':
+      // Beyond ASCII, an escape may stand for a byte rather than a character.
+      return /^[\t\n\r -~]*$/.test(part.value) ? exact(part.value) : unknown('output');
+    case 'DoubleQuoted':
+      return join(
+        part.parts.map((child) => (child.type === 'Literal' ? exact(child.value) : piece(child, around, true))),
+      );
+    case 'Glob':
+    case 'BraceExpansion': {
+      if (!part.parts) return unquotedPiece(part.text);
+      const { kind, text } = join(part.parts.map((child) => piece(child, around, whole)));
+      const plain = kind === 'literal' && !part.text.includes('$');
+      return { kind: plain ? kind : 'open', text: part.type === 'Glob' ? `[${text}]` : `{${text}}` };
+    }
+    case 'SimpleExpansion':
+    case 'ParameterExpansion': {
+      const name = part.text.replace(/^\$\{(.*)\}$|^\$(.*)$/s, '$1$2');
+      const value = valueOf(name, around);
+      if (value !== undefined && (whole || /^[^\s*?[\\]+$/.test(value))) return exact(value);
+      return unknown(PUBLIC_VARIABLES.has(name) ? 'output' : 'open');
+    }
+    case 'CommandExpansion':
+      return unknown(whole ? 'output' : 'open');
+    case 'ArithmeticExpansion':
+      return unknown('output');
+    case 'ProcessSubstitution':
+      return unknown('pipe');
+    default:
+      return unknown('open');
+  }
+}
+
+function valueOf(name: string, { scope: { variables, directories }, home }: Surroundings): string | undefined {
+  if (name === 'HOME') return home;
+  if (name === 'PWD') return directories.length === 1 ? directories[0] : undefined;
+  return variables.get(name);
+}
+
+/** The arguments as they were written. */
+export function written(args: Arg[]): string {
+  const sources = [...new Set(args.map(({ source }) => source))];
+  return sources
+    .map(({ text }) => text)
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** The arguments as the program would get them. */
+export function spoken(args: Arg[]): string {
+  return args
+    .filter(({ source }) => source.text !== '')
+    .map(({ value }) => value)
+    .join(' ');
+}
