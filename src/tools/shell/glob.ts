@@ -90,7 +90,7 @@ function namesIn(folder: string): string[] {
 }
 
 function segmentMatcher(segment: string): RegExp | undefined {
-  const tokens = segment.match(/\\.|\*+|\[[!^]?(?:[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d|[\w.])+\]|./gsu) ?? [];
+  const tokens: string[] = segment.match(/\\.|\*+|\[[!^]?(?:[a-z]-[a-z]|[A-Z]-[A-Z]|\d-\d|[\w.])+\]|./gsu) ?? [];
   if (tokens.includes('[') || tokens.filter((token) => token.startsWith('*')).length > MAX_STARS) return undefined;
   const source = tokens.map((token) => {
     if (token.startsWith('*')) return '.*';
