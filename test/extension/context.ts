@@ -124,3 +124,16 @@ for (const [disguise, show] of Object.entries(DISGUISES)) {
     assert.doesNotMatch(scene.fake.whole(), /TOKEN=hidden/);
   });
 }
+
+test('a file that is git-ignored while it is open stops going with messages', async (scene) => {
+  scene.write({ 'local.txt': 'TOKEN=public\nTOKEN=hidden\n' });
+  execFileSync('git', ['init'], { cwd: scene.at('.'), stdio: 'pipe' });
+  await scene.open('local.txt');
+  await selectLines(1);
+  await scene.turn();
+  scene.write({ '.gitignore': 'local.txt\n' });
+  await selectLines(2);
+  await scene.turn();
+  assert.match(scene.fake.whole(), /TOKEN=public/);
+  assert.doesNotMatch(scene.fake.whole(), /TOKEN=hidden/);
+});

@@ -94,3 +94,17 @@ test('the overview accepts the files that it shows, and none staged since', asyn
   );
   await noTabsLeft();
 });
+
+test('a move is named, and its text is right whatever files.encoding is', async (scene) => {
+  const setEncoding = (name) => vscode.workspace.getConfiguration('files').update('encoding', name, true);
+  scene.write({ 'a.txt': '\ufeffcafé\n' });
+  await scene.turn(call('Move', { file_path: scene.at('a.txt'), new_path: scene.at('b.txt') }));
+  await setEncoding('windows1251');
+  try {
+    await scene.handle({ type: 'openDiff', stage: 'pending', path: scene.at('b.txt') });
+    await eventually(() => assert.equal(tabs()[0].label, `b.txt (pending move from ${scene.folderName}/a.txt)`));
+    await eventually(() => assert.match(textAt(tabs()[0].input.modified), /^café\n$/));
+  } finally {
+    await setEncoding(undefined);
+  }
+});

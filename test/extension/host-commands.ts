@@ -12,7 +12,7 @@ test('a file opens at its line, a staged one as its diff, and a missing one says
   await scene.turn(call('Write', { file_path: scene.at('new.txt'), content: 'new\n' }));
   await openFile('new.txt');
   await eventually(() =>
-    assert.equal(vscode.window.tabGroups.activeTabGroup.activeTab.label, 'new.txt (pending change)'),
+    assert.equal(vscode.window.tabGroups.activeTabGroup.activeTab.label, 'new.txt (pending new file)'),
   );
 
   await openFile('gone.txt');
