@@ -1,0 +1,107 @@
+import type { RewindScope } from '../../protocol/rewind';
+import type { UserMessage } from '../../store/entries';
+import type { PreparedCall, RunContext, ToolOutcome } from '../../tools/tool';
+import type { UndoPlan } from '../../tools/undo';
+import type { CommandWatch } from '../../workspace/checkpoints/command-watch';
+import type { Editor } from '../../workspace/editor';
+import { showNetDiff } from './net-diff';
+import type { RewindParts } from './parts';
+
+export interface CheckpointOptions extends RewindParts {
+  host: { editor: Editor; interactive: boolean; trusted: () => boolean };
+}
+
+/** A conversation's way back: what its commands changed, the net diff of a turn, and rewinding. */
+export class Checkpoints {
+  private watch?: Promise<CommandWatch>;
+  private rewinding?: Promise<unknown>;
+
+  constructor(private readonly options: CheckpointOptions) {}
+
+  /** Runs a call and, if it is a command that may write, records what it changed, however it ends. */
+  async run(call: PreparedCall, context: RunContext): Promise<ToolOutcome> {
+    if (call.access.command === undefined) return call.run(context);
+    return this.around(call.subject, context.signal, () => call.run(context));
+  }
+
+  /** Records what `run` changes in the workspace. `command` names it to the user. */
+  async around<Result>(command: string, signal: AbortSignal, run: () => Promise<Result>): Promise<Result> {
+    const finish = await (await this.commandWatch()).begin(signal);
+    try {
+      signal.throwIfAborted();
+      return await run();
+    } finally {
+      this.options.journal.record({ type: 'touched', unreviewed: true, command, ...(await finish()) });
+    }
+  }
+
+  /** The last turn's net diff counts as kept, but for changes on trial. */
+  async startTurn(): Promise<void> {
+    const { journal, review, sets, host } = this.options;
+    journal.setStatus({ rewindPreview: null });
+    if (host.interactive && host.trusted()) void this.commandWatch().then((watch) => watch.warmUp());
+    if (sets.applied.all().length === 0) return;
+    await review.exclusively(() => {
+      sets.applied.restore(journal.state.changes.applied);
+      for (const { path, onTrial } of sets.applied.all()) if (!onTrial) sets.applied.drop(path);
+    });
+  }
+
+  /** For the end of a turn, and for a conversation that has just been loaded. */
+  async showNetDiff(): Promise<void> {
+    const { journal, review, host } = this.options;
+    if (!host.interactive) return;
+    const notice = await review.exclusively(() => showNetDiff(this.options));
+    if (notice) journal.flash('info', notice);
+  }
+
+  /** Shows what a rewind to this message would do or, without one, takes that away. */
+  async preview(messageId?: string): Promise<void> {
+    const { journal } = this.options;
+    if (!messageId) return journal.setStatus({ rewindPreview: null });
+    const rewindPreview = await this.whileIdle(({ previewRewind }) => previewRewind(this.options, messageId));
+    journal.setStatus({ rewindPreview });
+  }
+
+  /** Goes back to just before a message, and gives that message, to be edited or sent again. */
+  rewind(messageId: string, scope: RewindScope): Promise<UserMessage> {
+    return this.whileIdle(({ rewind }) => rewind(this.options, messageId, scope));
+  }
+
+  undoRewind(): Promise<void> {
+    return this.whileIdle(({ undoRewind }) => undoRewind(this.options));
+  }
+
+  async planUndo(turns: number): Promise<UndoPlan> {
+    return (await import('./undo')).planUndo(this.options, turns);
+  }
+
+  /** Nothing may be added to a branch that is about to be left. */
+  assertNotRewinding(): void {
+    if (this.rewinding) throw new Error('A rewind is under way. Try again when it has finished.');
+  }
+
+  async close(): Promise<void> {
+    await this.rewinding?.catch(() => {});
+    await (await this.watch)?.close();
+  }
+
+  /** Loaded late, since an unattended run without a writing command never needs it. */
+  private commandWatch(): Promise<CommandWatch> {
+    const { files, paths, host } = this.options;
+    return (this.watch ??= import('../../workspace/checkpoints/command-watch').then(
+      ({ CommandWatch }) => new CommandWatch(files.contents, paths, host.editor),
+    ));
+  }
+
+  private async whileIdle<Result>(work: (module: typeof import('./rewind')) => Promise<Result>): Promise<Result> {
+    const { journal } = this.options;
+    if (journal.view.status.working) throw new Error('Stop the turn before you rewind.');
+    this.assertNotRewinding();
+    journal.assertWriter();
+    journal.setStatus({ rewindPreview: null });
+    const working = import('./rewind').then(work);
+    this.rewinding = working;
+    return working.finally(() => (this.rewinding = undefined));
+  }
+}

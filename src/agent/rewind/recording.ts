@@ -1,0 +1,29 @@
+import path from 'node:path';
+import { Contents } from '../../workspace/checkpoints/contents';
+import { RecordedFiles } from '../../workspace/checkpoints/recorded-files';
+import { ShadowGit } from '../../workspace/checkpoints/shadow-git';
+import { VersionedFiles } from '../../workspace/checkpoints/versioned-files';
+import type { Editor } from '../../workspace/editor';
+import type { Paths } from '../../workspace/paths';
+import type { Journal } from '../journal';
+
+export interface Recording {
+  /** For writes that the user decided on. */
+  reviewed: RecordedFiles;
+  /** For edits that apply at once. */
+  unreviewed: RecordedFiles;
+  versioned: VersionedFiles;
+}
+
+/** The files of one conversation, such that every write to them is logged with its way back. */
+export function recordFiles(
+  journal: Journal,
+  { editor, env }: { editor: Editor; env: NodeJS.ProcessEnv },
+  paths: Paths,
+  redlineHome: string,
+): Recording {
+  const contents = new Contents(new ShadowGit(path.join(redlineHome, 'checkpoints'), env));
+  const recorded = (unreviewed?: true): RecordedFiles =>
+    new RecordedFiles(editor, paths, contents, (touch) => journal.record({ type: 'touched', touches: [touch], unreviewed }));
+  return { reviewed: recorded(), unreviewed: recorded(true), versioned: new VersionedFiles(contents, editor, paths) };
+}

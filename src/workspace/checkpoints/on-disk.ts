@@ -1,0 +1,48 @@
+import fs from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { MAX_SCANNED_FILE_MB } from '../../protocol/rewind';
+import type { Version } from '../../store/checkpoints';
+import type { Contents } from './contents';
+import { LINK_MODE, versionOf } from './versions';
+
+const UNSTORED = 'unstored';
+const FILES_PER_PAUSE = 100;
+
+/** Only a file or a link counts as something. */
+export function entryAt(file: string): fs.Stats | undefined {
+  try {
+    const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+    return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isStorable(file: string, stats: fs.Stats): boolean {
+  try {
+    if (stats.isFile()) fs.accessSync(file, fs.constants.R_OK);
+    return stats.size <= MAX_SCANNED_FILE_MB * 2 ** 20;
+  } catch {
+    return false;
+  }
+}
+
+/** Stores what is at a path. What is too large, or unreadable, gets a version that only tells when it changes. */
+export function storeFromDisk(contents: Contents, file: string): Version {
+  const stats = entryAt(file);
+  if (!stats) return null;
+  if (!isStorable(file, stats)) return versionOf(stats.mode, `${UNSTORED} ${stats.size} ${stats.mtimeMs}`);
+  if (stats.isFile()) return contents.put(fs.readFileSync(file), stats.mode);
+  return contents.put(fs.readlinkSync(file, 'buffer'), LINK_MODE);
+}
+
+export function isStored(version: Version): boolean {
+  return !version?.includes(UNSTORED);
+}
+
+/** Synchronous file calls are many times quicker, but must not hold up the editor for long. */
+export async function mapWithPauses<Item, Result>(items: Item[], each: (item: Item) => Result): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) if (results.push(each(item)) % FILES_PER_PAUSE === 0) await setImmediate();
+  return results;
+}
