@@ -8,6 +8,8 @@ import type { Model } from './agent/model/model';
 import { mayReveal, type Policy } from './agent/permissions/decide';
 import { Prompts } from './agent/prompts';
 import { Review } from './agent/review/review';
+import { Checkpoints } from './agent/rewind/checkpoints';
+import { recordFiles } from './agent/rewind/recording';
 import type { Preferences } from './agent/state';
 import { Toolbox } from './agent/toolbox';
 import { defaultTuning, type Tuning } from './agent/tuning';
@@ -23,11 +25,11 @@ import { ConversationStore } from './store/conversations';
 import type { ContextItem } from './store/entries';
 import { TrustStore } from './store/trust';
 import { builtInTools } from './tools/built-in';
+import { undoTool } from './tools/undo';
 import { ChangeSet } from './workspace/change-set';
 import type { Editor } from './workspace/editor';
 import { commandEnvironment, withoutCredentials } from './workspace/environment';
 import { currentBranch, isGitIgnored } from './workspace/git';
-import { LiveFiles } from './workspace/live-files';
 import { isUntitled, Paths, realPath } from './workspace/paths';
 import { Search } from './workspace/search';
 import { Shell } from './workspace/shell';
@@ -104,7 +106,7 @@ export class Agent {
     const defaults = { mode: preferences.mode ?? 'default', model, effort: preferences.effort };
     const journal = new Journal(id, store.log(id), paths.folder, defaults);
 
-    const files = new LiveFiles(host.editor, paths);
+    const { reviewed: files, unreviewed, versioned } = recordFiles(journal, host, paths, this.redlineHome);
     const changeSet = (stage: Stage): ChangeSet =>
       new ChangeSet(files, (file, change) => journal.record(journal.state.changeFact(stage, file, change)));
     const sets = { pending: changeSet('pending'), applied: changeSet('applied') };
@@ -116,7 +118,16 @@ export class Agent {
     const prompts = new Prompts(journal);
     const branchOf = (file: string): string | undefined =>
       isUntitled(file) ? undefined : currentBranch(path.dirname(file));
-    const review = new Review({ journal, sets, files, paths, branchOf, onDecided: () => prompts.reconsider() });
+    const review = new Review({
+      journal,
+      sets,
+      files: unreviewed,
+      paths,
+      branchOf,
+      onDecided: () => prompts.reconsider(),
+    });
+    const checkpoints = new Checkpoints({ journal, review, sets, files: versioned, paths, host });
+    const undo = undoTool(paths, (turns) => checkpoints.planUndo(turns));
     const policy = async (): Promise<Policy> => ({
       settings: await this.settings.load(),
       mode: journal.state.preferences.mode,
@@ -133,9 +144,10 @@ export class Agent {
       files,
       prompts,
       review,
+      checkpoints,
       gatherContext,
       gate: new Gate({ journal, review, prompts, policy, interactive: host.interactive }),
-      toolbox: new Toolbox(builtInTools(workspace), journal),
+      toolbox: new Toolbox([...builtInTools(workspace), undo], journal),
       model: host.model,
       patienceMs: host.interactive ? INTERACTIVE_PATIENCE_MS : UNATTENDED_PATIENCE_MS,
       saveBeforeCommands: host.saveBeforeCommands,

@@ -9,6 +9,7 @@ import type { Listener } from './journal';
 import type { Prompts } from './prompts';
 import { stageCodeBlock } from './review/code-block';
 import type { Review } from './review/review';
+import type { Checkpoints } from './rewind/checkpoints';
 import type { Toolbox } from './toolbox';
 import { runTurn, type TurnOptions } from './turn';
 
@@ -42,6 +43,8 @@ export class Conversation {
     },
     setModel: ({ model, effort }) => this.parts.journal.prefer({ type: 'model', model: modelInfo(model).id, effort }),
     takeOver: () => this.view.status.readOnly && this.load(true),
+    previewRewind: ({ messageId }) => this.checkpoints.preview(messageId),
+    undoRewind: () => this.checkpoints.undoRewind(),
     answer: (answer) => this.parts.prompts.answer(answer),
     decide: (decision) => this.review.decide(decision),
     settleStale: (command) => this.settleStale(command),
@@ -67,6 +70,10 @@ export class Conversation {
     return this.parts.review;
   }
 
+  get checkpoints(): Checkpoints {
+    return this.parts.checkpoints;
+  }
+
   get toolbox(): Toolbox {
     return this.parts.toolbox;
   }
@@ -89,6 +96,7 @@ export class Conversation {
     if (message.text.length > MAX_MESSAGE_CHARACTERS)
       throw new Error('A message can hold at most 2 million characters.');
     const { journal, prompts } = this.parts;
+    this.checkpoints.assertNotRewinding();
     this.ensureLog(message.text);
     const waitsInLine = this.running !== undefined || journal.state.queue.size > 0;
     journal.record(waitsInLine ? { type: 'queued', message, untilEnd } : { type: 'user', message });
@@ -122,19 +130,21 @@ export class Conversation {
     clearInterval(this.lockWatch);
     this.running?.stopper.abort();
     await this.whenIdle();
+    await this.checkpoints.close();
     await this.review.settled();
     this.parts.journal.log.close();
   }
 
   private startTurn(afterStop = false): void {
     const { journal, gate } = this.parts;
-    this.start((signal) => {
+    this.start(async (signal) => {
       const { turnOpen, queue, later } = journal.state;
       const [waiting] = later;
       if (waiting && queue.size === 0 && (afterStop || !turnOpen)) {
         journal.record({ type: 'user', queuedId: waiting[0], message: waiting[1] });
       }
       gate.startTurn();
+      await this.checkpoints.startTurn();
       return runTurn(this.parts, signal);
     });
   }
@@ -147,6 +157,7 @@ export class Conversation {
 
   private start(work: (signal: AbortSignal) => Promise<void>): void {
     if (this.running || this.closed) return;
+    this.checkpoints.assertNotRewinding();
     const stopper = new AbortController();
     this.parts.journal.setStatus({ working: true });
     this.running = { stopper, finished: this.runToEnd(work, stopper.signal) };
@@ -163,6 +174,7 @@ export class Conversation {
       else if (!this.closed) journal.notify('info', 'Stopped.');
     }
     await workspace.shell.endStrays();
+    await this.checkpoints.showNetDiff().catch((error: unknown) => this.report(error));
     await this.review.refresh().catch((error: unknown) => this.report(error));
     this.running = undefined;
     // After an error, or at the spending cap, what is queued waits for Continue.
@@ -188,6 +200,7 @@ export class Conversation {
       throw error;
     }
     await this.review.restore();
+    await this.checkpoints.showNetDiff().catch((error: unknown) => this.report(error));
   }
 
   /** Steps back when another window takes over, and steps in when the writer has gone, as after a reload. */

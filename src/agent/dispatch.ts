@@ -8,6 +8,7 @@ import type { Gate } from './gate';
 import type { Journal } from './journal';
 import type { Reply } from './model/model';
 import type { Review } from './review/review';
+import type { Checkpoints } from './rewind/checkpoints';
 import type { Toolbox } from './toolbox';
 import { waitingCallItem } from './transcript';
 
@@ -16,6 +17,7 @@ export interface DispatchOptions {
   toolbox: Toolbox;
   gate: Gate;
   review: Review;
+  checkpoints: Checkpoints;
   files: LiveFiles;
   saveBeforeCommands: () => boolean;
 }
@@ -70,7 +72,7 @@ async function runCall(
     if (prepared.access.command !== undefined && options.saveBeforeCommands()) {
       await files.saveUnsaved((path) => journal.state.seen.has(path));
     }
-    const { content, failed, brief, shown, edits, seen } = await prepared.run({
+    const { content, failed, brief, shown, edits, seen } = await options.checkpoints.run(prepared, {
       signal,
       onOutput: (text) => journal.emit({ type: 'append', id, text }),
       seenHash: (path) => journal.state.seen.get(path),

@@ -22,7 +22,16 @@ export class Journal {
     private readonly defaults: Preferences,
   ) {
     this.state = new ConversationState(defaults);
-    const live = { id, title: '', working: false, compacting: false, readOnly: false, prompts: [], retry: null };
+    const live = {
+      id,
+      title: '',
+      working: false,
+      compacting: false,
+      readOnly: false,
+      prompts: [],
+      retry: null,
+      rewindPreview: null,
+    };
     this.view = new View({ status: { ...live, ...this.derivedStatus() }, items: [], changes: [] });
   }
 
@@ -108,7 +117,7 @@ export class Journal {
 
   private derivedStatus(): Omit<
     ConversationStatus,
-    'id' | 'title' | 'working' | 'compacting' | 'readOnly' | 'prompts' | 'retry'
+    'id' | 'title' | 'working' | 'compacting' | 'readOnly' | 'prompts' | 'retry' | 'rewindPreview'
   > {
     const { preferences, queue, later, turnOpen, contextTokens, costUsd } = this.state;
     return {
@@ -116,6 +125,7 @@ export class Journal {
       effort: preferences.effort ?? null,
       queue: [...queue, ...later].map(([id, { text }]) => ({ id, text, untilEnd: later.has(id) })),
       unfinished: turnOpen || queue.size + later.size > 0,
+      rewound: this.state.wayBack?.summary ?? null,
       contextTokens,
       costUsd,
     };

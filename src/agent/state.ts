@@ -3,10 +3,12 @@ import type { Attachment } from '../protocol/attachments';
 import type { Stage } from '../protocol/changes';
 import type { Effort } from '../protocol/models';
 import type { Mode } from '../protocol/modes';
+import type { WayBack } from '../store/checkpoints';
 import type { Entry, EntryOf, Fact, UserMessage } from '../store/entries';
 import { applySplice, spliceBetween } from '../store/splice';
 import type { Change } from '../workspace/change-set';
 import { History } from './history';
+import { TurnTouches } from './rewind/turn-touches';
 
 export interface Preferences {
   mode: Mode;
@@ -29,6 +31,9 @@ export class ConversationState {
   /** All that the user has said, which compaction does not shorten. */
   readonly userWords: string[] = [];
   readonly foundTools = new Map<string, Anthropic.Tool>();
+  readonly turnTouches = new TurnTouches();
+  /** From a rewind until the conversation goes on. */
+  wayBack?: WayBack;
   prefix?: EntryOf<'prefix'>;
   unheardNotes: EntryOf<'note'>[] = [];
   unsentAttachments: Attachment[] = [];
@@ -49,6 +54,8 @@ export class ConversationState {
 
   apply(entry: Entry): void {
     this.history.apply(entry);
+    this.turnTouches.apply(entry);
+    if (entry.type === 'user' || entry.type === 'assistant') this.wayBack = undefined;
     switch (entry.type) {
       case 'prefix':
         this.prefix = entry;
@@ -114,6 +121,10 @@ export class ConversationState {
         break;
       case 'model':
         this.preferences = { ...this.preferences, model: entry.model, effort: entry.effort };
+        break;
+      case 'rewound':
+        ({ costUsd: this.costUsd, costAtLastCap: this.costAtLastCap, preferences: this.preferences } = entry);
+        this.wayBack = entry.wayBack ?? this.wayBack;
         break;
       case 'turnEnded':
         this.turnOpen = false;

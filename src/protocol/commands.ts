@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { EFFORTS } from './models';
 import { MODES } from './modes';
+import { REWIND_SCOPES } from './rewind';
 import { SCREENS } from './slash';
 
 function command<Type extends string, Shape extends z.ZodRawShape>(
@@ -25,6 +26,9 @@ const conversationCommands = [
   command('setMode', { mode: z.enum(MODES) }),
   command('setModel', { model: z.string().min(1), effort: z.enum(EFFORTS).optional() }),
   command('takeOver', {}),
+  /** Without a message, it takes the preview away. */
+  command('previewRewind', { messageId: z.string().optional() }),
+  command('undoRewind', {}),
   command('answer', {
     id: z.string(),
     choice: z.enum(['allow', 'allowAndKeepApplying', 'deny']),
@@ -57,6 +61,8 @@ const panelCommands = [
   command('send', { text: z.string(), untilEnd: z.boolean().optional() }),
   /** Takes a queued message back into the input. */
   command('editQueued', { id: z.string() }),
+  /** Goes back to just before a message. If that takes the message away, it returns to the input. */
+  command('rewind', { messageId: z.string(), scope: z.enum(REWIND_SCOPES) }),
   command('openScreen', { screen: z.enum(SCREENS) }),
   command('saveDraft', { text: z.string() }),
   command('removeChip', { id: z.string() }),

@@ -4,6 +4,7 @@ import type { Item } from './items';
 import type { Effort } from './models';
 import type { Mode } from './modes';
 import type { Prompt } from './prompts';
+import type { RewindPreview } from './rewind';
 import type { Screen } from './slash';
 
 /** Absent values are `null`, because `undefined` would not survive a patch sent as JSON. */
@@ -22,6 +23,9 @@ export interface ConversationStatus {
   queue: { id: string; text: string; untilEnd: boolean }[];
   compacting: boolean;
   retry: { at: number; reason: string } | null;
+  rewindPreview: RewindPreview | null;
+  /** What the last rewind did, for as long as it can be undone. */
+  rewound: string | null;
   contextTokens: number;
   costUsd: number;
 }

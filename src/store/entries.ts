@@ -4,6 +4,7 @@ import type { Stage } from '../protocol/changes';
 import type { Item, ToolItem } from '../protocol/items';
 import type { Effort } from '../protocol/models';
 import type { Mode } from '../protocol/modes';
+import type { RewoundFact, TouchedFact } from './checkpoints';
 
 export const LOG_VERSION = 1;
 
@@ -100,6 +101,8 @@ export type Fact =
   | { type: 'compaction'; summary: string; text: string }
   /** The second: all thinking so far is dropped, and so are the images and PDFs of these messages. */
   | { type: 'repair'; mediaIn: number[] | 'all' }
+  | TouchedFact
+  | RewoundFact
   | { type: 'turnEnded' };
 
 export type Entry = Fact & { id: string; parentId: string | null; at: number };

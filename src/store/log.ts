@@ -63,10 +63,14 @@ export class ConversationLog {
       throw new Error(`${this.file} was written by a newer Redline. Update Redline to open it.`);
     }
     this.endsTorn = lines.at(-1) !== '';
-    const entries = lines.slice(header ? 1 : 0).flatMap((line) => parseLine<Entry>(line, envelopeSchema) ?? []);
-    const { branch, gaps } = currentBranch(entries);
+    const { branch, gaps } = currentBranch(parseEntries(lines));
     this.lastId = branch.at(-1)?.id ?? null;
     return { header, entries: branch, damagedLines: gaps + (header ? 0 : 1) };
+  }
+
+  /** The entries of all branches, in the order they were written. */
+  async everyEntry(): Promise<Entry[]> {
+    return parseEntries((await fs.promises.readFile(this.file, 'utf8')).split('\n'));
   }
 
   /** With `parentId`, the entry starts a new branch there. */
@@ -96,6 +100,10 @@ export function parseHeader(line: string): Header | undefined {
   return parseLine<Header>(line, headerSchema);
 }
 
+function parseEntries(lines: string[]): Entry[] {
+  return lines.flatMap((line) => parseLine<Entry>(line, envelopeSchema) ?? []);
+}
+
 function parseLine<Value>(line: string, schema: z.ZodType): Value | undefined {
   try {
     const value: unknown = JSON.parse(line);
@@ -106,7 +114,7 @@ function parseLine<Value>(line: string, schema: z.ZodType): Value | undefined {
 }
 
 /** Follows parents from the newest entry. Where a parent is lost, the line above stands in for it. */
-function currentBranch(entries: Entry[]): { branch: Entry[]; gaps: number } {
+export function currentBranch(entries: Entry[]): { branch: Entry[]; gaps: number } {
   const positions = new Map(entries.map((entry, position) => [entry.id, position]));
   const branch: Entry[] = [];
   let gaps = 0;

@@ -21,7 +21,12 @@ export function undoTool(paths: Paths, plan: (turns: number) => Promise<UndoPlan
       'Take back what your edits and commands did to files, exactly, from checkpoints. Later edits by the user ' +
       'stay. When asked to undo or revert, use this rather than edit from memory or use git.',
     schema: z.object({
-      turns: z.number().int().positive().optional().describe('How many of the latest turns that changed files: 1 unless set'),
+      turns: z
+        .number()
+        .int()
+        .positive()
+        .optional()
+        .describe('How many of the latest turns that changed files: 1 unless set'),
       path: z.string().min(1).optional().describe('Only this file or folder'),
     }),
     async prepare({ turns = 1, path }) {
@@ -29,7 +34,9 @@ export function undoTool(paths: Paths, plan: (turns: number) => Promise<UndoPlan
       const within = path === undefined ? undefined : paths.resolve(path).real;
       const files = undo.paths.filter((file) => within === undefined || file === within || isInside(within, file));
       if (files.length > MAX_FILES) {
-        throw new Error(`That is ${counted(files.length, 'file')}, too many to review. Give a path, or ask the user to use /rewind.`);
+        throw new Error(
+          `That is ${counted(files.length, 'file')}, too many to review. Give a path, or ask the user to use /rewind.`,
+        );
       }
       return {
         subject: counted(files.length, 'file'),

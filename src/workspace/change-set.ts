@@ -13,6 +13,8 @@ export interface FileEdit {
   movedFrom?: string;
   before: string | null;
   after: string | null;
+  /** How to save a file that is not there yet, if not as plain UTF-8. */
+  format?: FileFormat;
 }
 
 /** A change as it stands against the file of this moment. */
@@ -70,7 +72,7 @@ export class ChangeSet {
     if ((seen?.text ?? null) !== edit.before) throw new Error(`${source} changed just now. Read it again.`);
     if (edit.movedFrom && (await this.read(edit.path))) throw new Error(`${edit.path} already exists.`);
     const occupant = this.affecting(edit.path);
-    const format = seen?.format ?? occupant?.format ?? PLAIN_FORMAT;
+    const format = seen?.format ?? occupant?.format ?? edit.format ?? PLAIN_FORMAT;
     if (edit.after !== null) await this.check(edit.path, { text: edit.after, format });
     const takesAnothersPlace = occupant && (edit.movedFrom ? occupant.path !== source : !seen);
     if (takesAnothersPlace && !isSameKind(occupant.format, seen?.format ?? { ...format, binary: false })) {

@@ -191,7 +191,7 @@ export class Review {
   }
 
   /** One thing at a time: the agent goes on editing while the user decides. */
-  private exclusively<Result>(work: () => Promise<Result> | Result, touched?: string[]): Promise<Result> {
+  exclusively<Result>(work: () => Promise<Result> | Result, touched?: string[]): Promise<Result> {
     const result = this.queue.then(work).finally(() => this.publisher.publish(touched));
     this.queue = result.catch(() => {});
     return result;

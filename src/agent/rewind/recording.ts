@@ -24,6 +24,8 @@ export function recordFiles(
 ): Recording {
   const contents = new Contents(new ShadowGit(path.join(redlineHome, 'checkpoints'), env));
   const recorded = (unreviewed?: true): RecordedFiles =>
-    new RecordedFiles(editor, paths, contents, (touch) => journal.record({ type: 'touched', touches: [touch], unreviewed }));
+    new RecordedFiles(editor, paths, contents, (touch) =>
+      journal.record({ type: 'touched', touches: [touch], unreviewed }),
+    );
   return { reviewed: recorded(), unreviewed: recorded(true), versioned: new VersionedFiles(contents, editor, paths) };
 }

@@ -62,7 +62,8 @@ export function undoRewind(parts: RewindParts): Promise<void> {
 
 function sinceMessage(parts: RewindParts, entries: Entry[], id: string): { since: Since; message: UserMessage } {
   const entry = entries.find((entry): entry is EntryOf<'user'> => entry.type === 'user' && entry.id === id);
-  if (!entry?.parentId || !parts.journal.view.items.has(id)) throw new Error('That message is not in this conversation.');
+  if (!entry?.parentId || !parts.journal.view.items.has(id))
+    throw new Error('That message is not in this conversation.');
   return { since: new Since(parts, entries, entry.parentId), message: entry.message };
 }
 
@@ -110,7 +111,10 @@ async function settle(
   const stillChanged = files ? moved.filter(({ left }) => left) : await since.reversals();
 
   journal.assertWriter();
-  journal.log.append({ type: 'rewound', costUsd, costAtLastCap, preferences, wayBack }, conversation ? since.entryId : undefined);
+  journal.log.append(
+    { type: 'rewound', costUsd, costAtLastCap, preferences, wayBack },
+    conversation ? since.entryId : undefined,
+  );
   await journal.load(false);
   for (const stage of STAGES) {
     sets[stage].restore(journal.state.changes[stage]);

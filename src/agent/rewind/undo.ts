@@ -14,7 +14,8 @@ export async function planUndo(parts: RewindParts, turns: number): Promise<UndoP
   let start: string | null = null;
   for (const entry of currentBranch(entries).branch) {
     if (entry.type === 'user') start = entry.parentId;
-    const changes = entry.type === 'touched' ? entry.touches.length > 0 : entry.type === 'change' && entry.stage === 'pending';
+    const changes =
+      entry.type === 'touched' ? entry.touches.length > 0 : entry.type === 'change' && entry.stage === 'pending';
     if (changes && start) starts.add(start);
   }
   const entryId = [...starts].at(-turns);

@@ -14,6 +14,7 @@ import {
 } from '../../protocol/commands';
 import type { PanelEvent, PanelState } from '../../protocol/events';
 import { slashMeaning } from '../../protocol/slash';
+import type { UserMessage } from '../../store/entries';
 import type { OpenConversations } from './conversations';
 import { Outbox } from './outbox';
 import { Tray } from './tray';
@@ -59,6 +60,10 @@ export class PanelController {
       ready: () => this.greet(),
       send: ({ text, untilEnd }) => this.send(text, untilEnd),
       editQueued: ({ id }) => this.editQueued(id),
+      rewind: async ({ messageId, scope }) => {
+        const message = await this.shown!.conversation.checkpoints.rewind(messageId, scope);
+        if (scope !== 'files') this.returnToInput(message);
+      },
       openScreen: ({ screen }) => this.tell({ type: 'showScreen', screen }),
       saveDraft: ({ text }) => this.saveDraft(text),
       removeChip: ({ id }) => {
@@ -85,7 +90,7 @@ export class PanelController {
   async receive(message: unknown): Promise<void> {
     const started = this.inOrder.then(() => ({ done: this.run(commandSchema.parse(message)) }));
     // A host's handler may wait for the user, and a decision for the disk; Stop must not wait behind either.
-    const holdsUpOthers = /^(ready|send|saveDraft|\w+Conversation)$/.test(
+    const holdsUpOthers = /^(ready|send|saveDraft|rewind|undoRewind|\w+Conversation)$/.test(
       String((message as Partial<Command> | null)?.type),
     );
     const finished = started.then(({ done }) => done).catch((error: unknown) => this.shown?.conversation.report(error));
@@ -208,7 +213,10 @@ export class PanelController {
 
   private editQueued(id: string): void {
     const message = this.shown!.conversation.takeQueued(id);
-    if (!message) return;
+    if (message) this.returnToInput(message);
+  }
+
+  private returnToInput(message: UserMessage): void {
     for (const attachment of message.attachments) this.pin(attachment);
     this.tell({ type: 'insertText', text: message.text });
   }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Editor, OpenDocument } from '../../workspace/editor';
 import { hunksBetween, splitLines } from '../../workspace/lines';
 import { documentAt, pathOf, uriOf } from './documents';
+import { onUserWrite } from './user-writes';
 
 /** VS Code's buffers, as the core sees them. */
 export const editorPort: Editor = {
@@ -43,6 +44,8 @@ export const editorPort: Editor = {
     const document = documentAt(path);
     if (document) await save(document);
   },
+
+  onUserWrite,
 };
 
 /** Touches only the lines that differ, so the cursor, folds and breakpoints elsewhere stay where they are. */

@@ -92,7 +92,9 @@ export class Baseline {
 
   private async newFiles(folder: string, index: string): Promise<string[]> {
     const home = path.dirname(this.git.folder);
-    const own = isInside(folder, home) ? [`/${withSlashes(path.relative(folder, home)).replace(/[*?[\\]/g, '\\$&')}/`] : [];
+    const own = isInside(folder, home)
+      ? [`/${withSlashes(path.relative(folder, home)).replace(/[*?[\\]/g, '\\$&')}/`]
+      : [];
     const excludes = [...NEVER_SCANNED, ...own].map((pattern) => `--exclude=${pattern}`);
     const output = await this.ask(['ls-files', '--others', '--exclude-standard', '-z', ...excludes], folder, index);
     const names = output.split('\0').slice(0, -1);

@@ -53,7 +53,8 @@ export class CommandWatch {
           typeof result === 'string' ? `What commands changed in ${roots[index]} was not recorded: ${result}.` : [],
         );
         if (roots.length === 0) gaps.push('What commands changed was not recorded: no folder is open.');
-        if (missed.length > 0) gaps.push(`Too large, too many or not scanned before, so not recorded: ${listed(missed)}.`);
+        if (missed.length > 0)
+          gaps.push(`Too large, too many or not scanned before, so not recorded: ${listed(missed)}.`);
         return { touches: [...touches.values()].flatMap((touch) => others.without(touch)), gaps };
       } finally {
         others.stop();
@@ -105,7 +106,10 @@ function discard(scan: Scan | string): void {
 
 async function differenceSince(scan: Scan | string): Promise<Difference | string> {
   if (typeof scan === 'string') return scan;
-  return scan.difference().catch(reasonOf).finally(() => scan.release());
+  return scan
+    .difference()
+    .catch(reasonOf)
+    .finally(() => scan.release());
 }
 
 function reasonOf(error: unknown): string {

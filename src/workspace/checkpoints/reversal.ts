@@ -74,6 +74,8 @@ async function merge(
 
 /** Where a line of `other` is in `text`. */
 function lineIn(text: string, other: string, line: number): number {
-  const above = hunksBetween(splitLines(other), splitLines(text)).filter((hunk) => hunk.line + hunk.removed.length <= line);
+  const above = hunksBetween(splitLines(other), splitLines(text)).filter(
+    (hunk) => hunk.line + hunk.removed.length <= line,
+  );
   return above.reduce((sum, hunk) => sum + hunk.added.length - hunk.removed.length, line);
 }

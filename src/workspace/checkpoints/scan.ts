@@ -32,7 +32,10 @@ export class Scan {
     try {
       let drift = await baseline.drift();
       if (await baseline.catchUp(drift)) drift = await baseline.drift();
-      const versions = await mapWithPauses(drift, ({ path, gone }) => [path, gone ? null : storeFromDisk(contents, path)] as const);
+      const versions = await mapWithPauses(
+        drift,
+        ({ path, gone }) => [path, gone ? null : storeFromDisk(contents, path)] as const,
+      );
       return new Scan(contents, baseline, new Map(versions));
     } catch (error) {
       baseline.release();
@@ -103,6 +106,8 @@ export class Scan {
       patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(bytesOf(list.before!).toString()),
     }));
     return (file) =>
-      rules.some(({ folder, patterns }) => isInside(folder, file) && patterns.ignores(withSlashes(path.relative(folder, file))));
+      rules.some(
+        ({ folder, patterns }) => isInside(folder, file) && patterns.ignores(withSlashes(path.relative(folder, file))),
+      );
   }
 }

@@ -72,7 +72,8 @@ export class VersionedFiles {
     const shown = now === undefined ? undefined : await this.textOf(file, now, bytesOf);
     if (shown && !isSavedAlike(shown.format, wanted.format)) {
       // The editor would save the text in the encoding that the file has now.
-      if (this.editor.document(file)?.dirty) throw new Error('It has unsaved changes, and another encoding than before.');
+      if (this.editor.document(file)?.dirty)
+        throw new Error('It has unsaved changes, and another encoding than before.');
       await writeBytes(file, bytesOf(to));
     } else if (now === undefined || idOf(now) !== idOf(to)) {
       await this.live.write(file, wanted, shown?.text ?? null);
