@@ -5,7 +5,11 @@ import { Conversation } from './agent/conversation';
 import { Gate } from './agent/gate';
 import { Journal } from './agent/journal';
 import type { Model } from './agent/model/model';
-import { mayReveal, type Policy } from './agent/permissions/decide';
+import { mayAttach } from './agent/permissions/decide';
+import { startingMode } from './agent/permissions/modes';
+import { Permissions } from './agent/permissions/permissions';
+import { PlanDesk } from './agent/permissions/plan';
+import { PolicySource } from './agent/permissions/policy-source';
 import { Prompts } from './agent/prompts';
 import { Review } from './agent/review/review';
 import { Checkpoints } from './agent/rewind/checkpoints';
@@ -26,6 +30,7 @@ import type { ContextItem } from './store/entries';
 import { TrustStore } from './store/trust';
 import { builtInTools } from './tools/built-in';
 import { undoTool } from './tools/undo';
+import { planTools } from './tools/plan';
 import { ChangeSet } from './workspace/change-set';
 import type { Editor } from './workspace/editor';
 import { commandEnvironment, withoutCredentials } from './workspace/environment';
@@ -65,6 +70,7 @@ export class Agent {
   readonly store: ConversationStore;
   readonly settings: SettingsLoader;
   readonly trust: TrustStore;
+  private readonly policies: PolicySource;
   private readonly redlineHome: string;
   private readonly claudeHome: string;
   private readonly childEnv: NodeJS.ProcessEnv;
@@ -85,6 +91,8 @@ export class Agent {
       trust: this.trust,
       restricted: () => !host.trusted(),
     });
+    const { settings, paths, claudeHome, redlineHome } = this;
+    this.policies = new PolicySource({ settings, paths, claudeHome, redlineHome, restricted: () => !host.trusted() });
     this.childEnv = withoutCredentials(host.env);
   }
 
@@ -95,7 +103,10 @@ export class Agent {
 
   /** Whether a file may go with a message merely because it is open. */
   async mayAttach(file: string): Promise<boolean> {
-    return isUntitled(file) || (mayReveal(file) && !(await isGitIgnored(file, this.childEnv)));
+    const policy = this.policies.policyOf(await this.settings.load());
+    return (
+      isUntitled(file) || (mayAttach(this.paths.resolve(file), policy) && !(await isGitIgnored(file, this.childEnv)))
+    );
   }
 
   /** Opens a saved conversation, or a new one, which starts with `preferences`. */
@@ -103,7 +114,7 @@ export class Agent {
     const { host, paths, store } = this;
     const settings = await this.settings.load();
     const model = modelInfo(preferences.model ?? (host.env.ANTHROPIC_MODEL || settings.model) ?? DEFAULT_MODEL).id;
-    const defaults = { mode: preferences.mode ?? 'default', model, effort: preferences.effort };
+    const defaults = { mode: startingMode(settings, preferences.mode), model, effort: preferences.effort };
     const journal = new Journal(id, store.log(id), paths.folder, defaults);
 
     const { reviewed: files, unreviewed, versioned } = recordFiles(journal, host, paths, this.redlineHome);
@@ -128,33 +139,49 @@ export class Agent {
     });
     const checkpoints = new Checkpoints({ journal, review, sets, files: versioned, paths, host });
     const undo = undoTool(paths, (turns) => checkpoints.planUndo(turns));
-    const policy = async (): Promise<Policy> => ({
-      settings: await this.settings.load(),
-      mode: journal.state.preferences.mode,
-      readsOnly: !host.trusted(),
-      paths,
-      outputFolder,
+    const { interactive } = host;
+    const planFolder = path.join(this.redlineHome, 'plans', id);
+    const permissions = new Permissions({
+      journal,
+      prompts,
+      source: this.policies,
+      trust: this.trust,
+      readableFolders: [outputFolder],
+      noteFolders: () => [planFolder],
     });
-    const gatherContext = ({ attachments, afterUser }: ContextRequest): Promise<ContextItem[]> =>
-      Promise.resolve(afterUser ? [surroundingsItem(paths), ...attachmentItems(attachments, paths)] : []);
+    const planDesk = new PlanDesk({ journal, prompts, permissions, files, folder: planFolder, interactive });
+    const gatherContext = async ({ attachments, afterUser }: ContextRequest): Promise<ContextItem[]> => [
+      ...(await permissions.contextItems()),
+      ...(afterUser ? [surroundingsItem(paths), ...attachmentItems(await permissions.screen(attachments), paths)] : []),
+    ];
 
     const conversation = new Conversation({
       journal,
       workspace,
       files,
       prompts,
+      permissions,
       review,
       checkpoints,
       gatherContext,
-      gate: new Gate({ journal, review, prompts, policy, interactive: host.interactive }),
-      toolbox: new Toolbox([...builtInTools(workspace), undo], journal),
+      gate: new Gate({
+        journal,
+        review,
+        prompts,
+        permissions,
+        search,
+        env: this.childEnv,
+        model: host.model,
+        interactive,
+      }),
+      toolbox: new Toolbox([...builtInTools(workspace), ...planTools(planDesk), undo], journal),
       model: host.model,
       patienceMs: host.interactive ? INTERACTIVE_PATIENCE_MS : UNATTENDED_PATIENCE_MS,
       saveBeforeCommands: host.saveBeforeCommands,
       tuning: () => ({ ...defaultTuning(host.env, host.interactive), ...host.tuning?.() }),
     });
     await conversation.open();
-    for (const problem of settings.problems) journal.flash('warning', problem);
+    await permissions.refresh();
     return conversation;
   }
 

@@ -6,6 +6,7 @@ import type { UserMessage } from '../store/entries';
 import type { Workspace } from '../workspace/workspace';
 import { compact } from './compaction/compact';
 import type { Listener } from './journal';
+import type { Permissions } from './permissions/permissions';
 import type { Prompts } from './prompts';
 import { stageCodeBlock } from './review/code-block';
 import type { Review } from './review/review';
@@ -15,6 +16,7 @@ import { runTurn, type TurnOptions } from './turn';
 
 export interface ConversationParts extends TurnOptions {
   prompts: Prompts;
+  permissions: Permissions;
   workspace: Workspace;
 }
 
@@ -37,10 +39,12 @@ export class Conversation {
       const message = this.takeQueued(id);
       if (message) this.send(message, untilEnd);
     },
-    setMode: ({ mode }) => {
-      this.parts.journal.prefer({ type: 'mode', mode });
-      this.parts.prompts.reconsider();
-    },
+    setMode: ({ mode }) => this.permissions.setMode(mode),
+    addDirectory: ({ path }) => this.permissions.addDirectory(path),
+    trustFolder: ({ fingerprints }) => this.permissions.trustFolder(fingerprints),
+    retryDenied: ({ id }) => this.send(this.permissions.approveRetry(id)),
+    refreshPermissions: () => this.permissions.refresh(),
+    answerPlan: (answer) => this.parts.prompts.answer(answer),
     setModel: ({ model, effort }) => this.parts.journal.prefer({ type: 'model', model: modelInfo(model).id, effort }),
     takeOver: () => this.view.status.readOnly && this.load(true),
     previewRewind: ({ messageId }) => this.checkpoints.preview(messageId),
@@ -64,6 +68,10 @@ export class Conversation {
 
   get view(): View {
     return this.parts.journal.view;
+  }
+
+  get permissions(): Permissions {
+    return this.parts.permissions;
   }
 
   get review(): Review {

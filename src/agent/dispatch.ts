@@ -65,7 +65,7 @@ async function runCall(
     if (malformed) throw new Error('The input was not a valid JSON object, so nothing ran. Send the call again.');
     const prepared = await toolbox.prepare(name, call.input);
     show({ subject: prepared.subject, path: prepared.path, line: prepared.line });
-    const clearance = await gate.clear({ id, name, prepared }, signal);
+    const clearance = await gate.clear({ id, name, input: call.input, prepared }, signal);
     if (!clearance.go) return finish(clearance.message, { state: 'refused', brief: clearance.brief, text: '' });
 
     show({ state: 'running' });

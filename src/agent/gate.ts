@@ -1,34 +1,47 @@
+import { isObject } from '../context/settings/file';
 import type { CallPrompt } from '../protocol/prompts';
-import { counted } from '../protocol/wording';
-import type { PreparedCall } from '../tools/tool';
-import type { Journal } from './journal';
-import { decide, mayReveal, type Decision, type Policy } from './permissions/decide';
+import { counted, messageOf } from '../protocol/wording';
+import type { Access, PreparedCall } from '../tools/tool';
+import { hashOf } from '../workspace/comparison';
+import { isInside } from '../workspace/paths';
+import { declined, denied, refused, sentBack, type Clearance } from './clearance';
+import { judge, type AutoParts } from './permissions/auto';
+import { isReadOnly } from './permissions/commands';
+import { decide, mayReveal, type Decision, type Staging } from './permissions/decide';
+import type { Permissions } from './permissions/permissions';
+import type { Policy, Request } from './permissions/policy';
+import { survey, type SurveyTools } from './permissions/survey';
 import type { Prompts } from './prompts';
 import type { Review } from './review/review';
 
 export interface Call {
   id: string;
   name: string;
+  input: unknown;
   prepared: PreparedCall;
 }
 
-export type Clearance =
-  | { go: false; message: string; brief: string }
-  | {
-      go: true;
-      /** Present when the call's edits are to be staged rather than applied. */
-      stage?: { ownClickReason?: string };
-      mayReveal: (path: string) => boolean;
-    };
-
-export interface GateOptions {
-  journal: Journal;
+export interface GateOptions extends AutoParts, SurveyTools {
   review: Review;
   prompts: Prompts;
-  policy: () => Promise<Policy>;
+  permissions: Permissions;
   /** Whether there is a person to ask. */
   interactive: boolean;
 }
+
+/** What has been settled for one call so far. */
+interface Progress {
+  /** By the user. */
+  approved: boolean;
+  /** By auto mode's classifier, which holds only in that mode. */
+  passed: boolean;
+  /** It has waited for the review, so a refusal there concerns it. */
+  waited: boolean;
+  overruledRefusals: number;
+}
+
+const UNATTENDED = 'Nobody can be asked in this run, so do not retry; report what you could not do.';
+const BLOCKED = 'Do not reach the same end another way. Take a safer approach, or ask the user.';
 
 /** Holds a call until both its permission and the review of the files that it could see are settled. */
 export class Gate {
@@ -38,80 +51,151 @@ export class Gate {
 
   startTurn(): void {
     this.applyingThisTurn = false;
+    this.options.permissions.startTurn();
   }
 
   async clear(call: Call, signal: AbortSignal): Promise<Clearance> {
+    const { journal, prompts } = this.options;
+    const { approvedRetries } = journal.state.permissions;
+    const approved = approvedRetries.size > 0 && approvedRetries.has(keyOf(call));
+    if (approved) journal.record({ type: 'retryUsed', callKey: keyOf(call) });
+    const progress = { approved, passed: false, waited: false, overruledRefusals: 0 };
     try {
-      return await this.settle(call, signal);
+      for (;;) {
+        const clearance = await this.advance(call, progress, signal);
+        if (clearance) return clearance;
+      }
     } finally {
-      this.options.prompts.close(call.id);
+      prompts.close(call.id);
     }
   }
 
-  private async settle({ id, name, prepared }: Call, signal: AbortSignal): Promise<Clearance> {
-    const { journal, review, prompts, interactive } = this.options;
-    const { access, subject, purpose } = prepared;
-    const usesDisk = access.command !== undefined;
-    let approved = false;
-    let overruledRefusals = 0;
-    for (;;) {
-      const policy = await this.options.policy();
-      // A decision of several files must be seen whole, or the call could slip through between two of them.
-      await review.settled();
-      signal.throwIfAborted();
-      const decision = decide(name, access, policy);
-      if (decision.verdict === 'deny') return refused(`Denied: ${decision.reason}`, 'denied');
-      if (access.edits) return this.clearEdit(prepared, decision);
+  /** Decides from the facts of this moment. Gives nothing after a wait, since any of them may have changed. */
+  private async advance(call: Call, progress: Progress, signal: AbortSignal): Promise<Clearance | undefined> {
+    const { journal, review, prompts, permissions, interactive } = this.options;
+    const { access } = call.prepared;
+    const version = prompts.version;
+    const policy = await permissions.policy();
+    const request = { tool: call.name, input: call.input, access, approved: progress.approved };
+    const decision = await this.decide(request, policy, signal);
+    // A decision of several files must be seen whole, or the call could slip through between two of them.
+    await review.settled();
+    signal.throwIfAborted();
+    if (version !== prompts.version) return undefined;
+    if (decision.verdict === 'deny') return this.deny(call, decision.reason, decision.retriable);
 
-      const reason = decision.verdict === 'ask' && !approved ? decision.reason : undefined;
-      const pending = usesDisk ? review.pendingPaths() : [];
-      const refusals = usesDisk ? journal.state.unheardNotes.filter((note) => note.refusal).length : 0;
-      const afterRefusal = refusals > overruledRefusals;
-      if (!reason && pending.length === 0 && !afterRefusal) return { go: true, mayReveal };
-      if (!interactive) return unattended(reason ?? `${counted(pending.length, 'file')} must be reviewed first.`);
-      if (journal.state.queue.size > 0) return refused('Not run, because the user has sent a new message.', 'not run');
-      if (afterRefusal && pending.length === 0 && !review.keptSomething()) return sentBack();
-
-      const prompt: CallPrompt = { kind: 'call', id, tool: name, subject, purpose, reason, pending, afterRefusal };
-      const answer = await prompts.ask(prompt, signal);
-      if (answer?.choice === 'deny') return afterRefusal ? sentBack(answer.reason) : declined(answer.reason);
-      if (!answer) continue;
-      approved = true;
-      overruledRefusals = refusals;
-      if (answer.choice === 'allowAndKeepApplying') this.applyingThisTurn = true;
-      await review.decide({ stage: 'pending', verdict: 'accept', files: answer.files ?? [], all: true });
+    const open =
+      decision.verdict === 'allow' || (decision.verdict === 'classify' && progress.passed) ? undefined : decision;
+    if (open?.verdict === 'classify' && !journal.state.permissions.autoPaused) {
+      prompts.close(call.id);
+      const { blocked, reason } = await judge(this.options, request, policy, await permissions.settings(), signal);
+      // What the user said meanwhile may be "don't".
+      if (version !== prompts.version) return undefined;
+      progress.passed = !blocked;
+      return blocked ? this.deny(call, `Auto mode blocked this. ${reason}`, true, BLOCKED) : undefined;
     }
+
+    const pending = this.pendingFor(access);
+    progress.waited ||= pending.length > 0 || seesWholeDisk(access);
+    const refusals = progress.waited ? journal.state.unheardNotes.filter((note) => note.refusal).length : 0;
+    const afterRefusal = refusals > progress.overruledRefusals;
+    if (!open && pending.length === 0 && !afterRefusal) return this.pass(call, decision.staging, policy, progress);
+    if (!interactive || policy.mode === 'dontAsk') {
+      if (!open && pending.length === 0) return sentBack();
+      const reason = open?.reason ?? `${counted(pending.length, 'file')} must be reviewed first.`;
+      return this.deny(call, reason, open !== undefined, UNATTENDED);
+    }
+    if (journal.state.queue.size > 0) return refused('Not run, because the user has sent a new message.', 'not run');
+    if (afterRefusal && pending.length === 0 && !review.keptSomething()) return sentBack();
+
+    const { subject, purpose } = call.prepared;
+    const paused = open?.verdict === 'classify';
+    const prompt: CallPrompt = {
+      kind: 'call',
+      id: call.id,
+      tool: call.name,
+      subject,
+      purpose,
+      reason: paused ? `Auto mode is paused. ${open.reason}` : open?.reason,
+      remember: permissions.offer(open?.rules ?? []),
+      pending,
+      afterRefusal,
+    };
+    return this.ask(prompt, progress, refusals, signal);
   }
 
-  /** An edit never waits: it is applied or staged. */
-  private clearEdit({ access }: PreparedCall, decision: Decision): Clearance {
+  private async ask(
+    prompt: CallPrompt,
+    progress: Progress,
+    refusals: number,
+    signal: AbortSignal,
+  ): Promise<Clearance | undefined> {
+    const { journal, review, prompts, permissions } = this.options;
+    const answer = await prompts.ask(prompt, signal);
+    if (!answer) return undefined;
+    if (answer.choice === 'deny') return prompt.afterRefusal ? sentBack(answer.reason) : declined(answer.reason);
+    try {
+      if (answer.remember) await permissions.remember(answer.remember);
+    } catch (error) {
+      return void journal.flash('error', messageOf(error));
+    }
+    progress.approved = true;
+    progress.overruledRefusals = refusals;
+    if (journal.state.permissions.autoPaused) journal.record({ type: 'autoResumed' });
+    if (answer.choice === 'allowAndKeepApplying') this.applyingThisTurn = true;
+    await review.decide({ stage: 'pending', verdict: 'accept', files: answer.files ?? [], all: true });
+    return undefined;
+  }
+
+  /** Folders are listed only for a command that is not denied anyway. */
+  private async decide(request: Request, policy: Policy, signal: AbortSignal): Promise<Decision> {
+    const { command } = request.access;
+    const atFirstSight = decide({ ...request, beneath: () => [] }, policy);
+    const hasTrees = command?.parts.some((part) => part.readsTrees.length + part.removes.length > 0);
+    if (!command || !hasTrees || atFirstSight.verdict === 'deny') return atFirstSight;
+    return decide({ ...request, beneath: await survey(command, policy, this.options, signal) }, policy);
+  }
+
+  /** An edit never waits for the review: it is applied or staged. */
+  private async pass(
+    call: Call,
+    staging: Staging | undefined,
+    policy: Policy,
+    { approved }: Progress,
+  ): Promise<Clearance> {
     const { review, interactive } = this.options;
-    const ownClickReason = decision.verdict !== 'allow' && decision.ownClick ? decision.reason : undefined;
-    const allowed = decision.verdict === 'allow' || (this.applyingThisTurn && !ownClickReason);
-    if (allowed && !access.edits?.some(({ real }) => review.isPending(real))) return { go: true, mayReveal };
-    if (interactive) return { go: true, stage: { ownClickReason }, mayReveal };
-    return unattended(decision.verdict === 'allow' ? 'This file has changes that wait for review.' : decision.reason);
+    const go = { go: true, mayReveal: (file: string) => mayReveal(file, policy) } as const;
+    const ownClickReason = staging?.ownClick ? staging.reason : undefined;
+    const allowed = !staging || (this.applyingThisTurn && !ownClickReason);
+    if (allowed && !call.prepared.access.edits?.some(({ real }) => review.isPending(real))) return go;
+    if (interactive && (approved || policy.mode !== 'dontAsk')) return { ...go, stage: { ownClickReason } };
+    return this.deny(call, staging?.reason ?? 'This file has changes that wait for review.', true, UNATTENDED);
+  }
+
+  /** The pending files that a call could see or change on disk. */
+  private pendingFor(access: Access): string[] {
+    const changes = [...this.options.journal.state.changes.pending.values()];
+    if (seesWholeDisk(access)) return changes.map((change) => change.path);
+    const places = access.command?.parts.flatMap((part) => [...part.reads, ...part.readsTrees, ...part.lists]) ?? [];
+    const isSeen = (file?: string): boolean => file !== undefined && places.some(({ real }) => isInside(real, file));
+    return changes.filter(({ path, movedFrom }) => isSeen(path) || isSeen(movedFrom)).map((change) => change.path);
+  }
+
+  private async deny(call: Call, reason: string, retriable: boolean, advice?: string): Promise<Clearance> {
+    const { journal, permissions } = this.options;
+    const denial = { id: call.id, tool: call.name, subject: call.prepared.subject, reason, retriable };
+    journal.record({ type: 'denied', denial, callKey: keyOf(call) });
+    await permissions.policy();
+    return denied(reason, advice);
   }
 }
 
-function refused(message: string, brief: string): Clearance {
-  return { go: false, message, brief };
+function seesWholeDisk({ command, opaque }: Access): boolean {
+  return Boolean(opaque || (command && !isReadOnly(command)));
 }
 
-function unattended(reason: string): Clearance {
-  return refused(
-    `Denied: ${reason} Nobody can be asked in this run, so do not retry; report what you could not do.`,
-    `denied: ${reason}`,
-  );
-}
-
-function declined(reason?: string): Clearance {
-  const advice = reason ? `Their reason: ${reason}` : 'Do not try it another way; go on without it, or ask them.';
-  return refused(`The user declined this call. ${advice}`, 'denied');
-}
-
-function sentBack(reason?: string): Clearance {
-  const message =
-    'Not run, because the user rejected or altered your edits. What they kept, changed and refused follows.';
-  return refused(reason ? `${message} They add: ${reason}` : message, 'sent back');
+/** A command that is made again may well be described in other words. */
+function keyOf({ name, input, prepared }: Call): string {
+  const fields = isObject(input) ? Object.entries(input).sort() : input;
+  return hashOf(JSON.stringify([name, prepared.access.command?.text ?? fields]));
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ConversationEvent, ConversationStatus } from '../protocol/events';
 import type { Item, NoticeItem } from '../protocol/items';
+import { INITIAL_PERMISSION_STATUS, type PermissionStatus } from '../protocol/permissions';
 import { View } from '../protocol/view';
 import type { Entry, Fact } from '../store/entries';
 import type { ConversationLog } from '../store/log';
@@ -32,7 +33,11 @@ export class Journal {
       retry: null,
       rewindPreview: null,
     };
-    this.view = new View({ status: { ...live, ...this.derivedStatus() }, items: [], changes: [] });
+    this.view = new View({
+      status: { ...live, ...INITIAL_PERMISSION_STATUS, ...this.derivedStatus() },
+      items: [],
+      changes: [],
+    });
   }
 
   subscribe(listener: Listener): () => void {
@@ -117,7 +122,15 @@ export class Journal {
 
   private derivedStatus(): Omit<
     ConversationStatus,
-    'id' | 'title' | 'working' | 'compacting' | 'readOnly' | 'prompts' | 'retry' | 'rewindPreview'
+    | 'id'
+    | 'title'
+    | 'working'
+    | 'compacting'
+    | 'readOnly'
+    | 'prompts'
+    | 'retry'
+    | keyof PermissionStatus
+    | 'rewindPreview'
   > {
     const { preferences, queue, later, turnOpen, contextTokens, costUsd } = this.state;
     return {

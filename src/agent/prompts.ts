@@ -2,10 +2,15 @@ import type { CommandOf } from '../protocol/commands';
 import type { Prompt } from '../protocol/prompts';
 import type { Journal } from './journal';
 
-export type Answer = CommandOf<'answer'>;
+/** The command that settles each kind of prompt. */
+const ANSWERED_BY = { call: 'answer', plan: 'answerPlan' } as const satisfies Record<Prompt['kind'], string>;
+
+export type Answer<Kind extends Prompt['kind'] = Prompt['kind']> = CommandOf<(typeof ANSWERED_BY)[Kind]>;
 
 /** The questions that wait for the user. */
 export class Prompts {
+  /** Goes up at each `reconsider`, so that a call which was not waiting at that moment learns of it too. */
+  version = 0;
   private readonly waiting = new Map<string, { prompt: Prompt; settle?: (answer: Answer | undefined) => void }>();
 
   constructor(private readonly journal: Journal) {}
@@ -14,13 +19,13 @@ export class Prompts {
    * Shows the prompt, or updates the one with its id. Resolves with `undefined` when the facts behind it may have
    * changed, or on abort. It stays on screen until `close`, so that asking again does not flicker.
    */
-  ask(prompt: Prompt, signal: AbortSignal): Promise<Answer | undefined> {
+  ask<Asked extends Prompt>(prompt: Asked, signal: AbortSignal): Promise<Answer<Asked['kind']> | undefined> {
     return new Promise((resolve) => {
       if (signal.aborted) return resolve(undefined);
       const onAbort = (): void => settle(undefined);
       const settle = (answer: Answer | undefined): void => {
         signal.removeEventListener('abort', onAbort);
-        resolve(answer);
+        resolve(answer as Answer<Asked['kind']> | undefined);
       };
       signal.addEventListener('abort', onAbort);
       this.waiting.set(prompt.id, { prompt, settle });
@@ -29,11 +34,13 @@ export class Prompts {
   }
 
   answer(answer: Answer): void {
-    this.waiting.get(answer.id)?.settle?.(answer);
+    const asked = this.waiting.get(answer.id);
+    if (asked && ANSWERED_BY[asked.prompt.kind] === answer.type) asked.settle?.(answer);
   }
 
   /** Has every waiting call decided afresh: after a review decision, a new mode or a new message. */
   reconsider(): void {
+    this.version++;
     for (const { settle } of this.waiting.values()) settle?.(undefined);
   }
 

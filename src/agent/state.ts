@@ -8,6 +8,7 @@ import type { Entry, EntryOf, Fact, UserMessage } from '../store/entries';
 import { applySplice, spliceBetween } from '../store/splice';
 import type { Change } from '../workspace/change-set';
 import { History } from './history';
+import { PermissionState } from './permissions/state';
 import { TurnTouches } from './rewind/turn-touches';
 
 export interface Preferences {
@@ -19,6 +20,7 @@ export interface Preferences {
 /** Everything that the core knows of a conversation, folded from the entries of its current branch. */
 export class ConversationState {
   readonly history = new History();
+  readonly permissions = new PermissionState();
   readonly changes: Record<Stage, Map<string, Change>> = { pending: new Map(), applied: new Map() };
   /** By path, the hash of the text that the model last saw. */
   readonly seen = new Map<string, string>();
@@ -54,6 +56,7 @@ export class ConversationState {
 
   apply(entry: Entry): void {
     this.history.apply(entry);
+    this.permissions.apply(entry);
     this.turnTouches.apply(entry);
     if (entry.type === 'user' || entry.type === 'assistant') this.wayBack = undefined;
     switch (entry.type) {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { EFFORTS } from './models';
 import { MODES } from './modes';
+import { permissionCommands, rememberSchema } from './permission-commands';
 import { REWIND_SCOPES } from './rewind';
 import { SCREENS } from './slash';
 
@@ -35,7 +36,9 @@ const conversationCommands = [
     /** The pending files as they were on screen; allowing accepts these. */
     files: z.array(shownFile).optional(),
     reason: z.string().optional(),
+    remember: rememberSchema.optional(),
   }),
+  ...permissionCommands,
   /** For applied changes, `accept` keeps and `reject` undoes. */
   command('decide', {
     stage,

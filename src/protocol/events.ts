@@ -3,12 +3,13 @@ import type { FileChange } from './changes';
 import type { Item } from './items';
 import type { Effort } from './models';
 import type { Mode } from './modes';
+import type { PermissionStatus } from './permissions';
 import type { Prompt } from './prompts';
 import type { RewindPreview } from './rewind';
 import type { Screen } from './slash';
 
 /** Absent values are `null`, because `undefined` would not survive a patch sent as JSON. */
-export interface ConversationStatus {
+export interface ConversationStatus extends PermissionStatus {
   id: string;
   title: string;
   working: boolean;

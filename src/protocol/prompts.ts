@@ -1,7 +1,7 @@
 /** A question that holds up the turn until the user answers. */
-export type Prompt = CallPrompt;
+export type Prompt = CallPrompt | PlanPrompt;
 
-/** One card settles both things that a call can wait for: the review, and permission. */
+/** One card settles both things that a call can wait for: the review, and permission. Settled by `answer`. */
 export interface CallPrompt {
   kind: 'call';
   id: string;
@@ -11,8 +11,27 @@ export interface CallPrompt {
   purpose?: string;
   /** Why permission is needed. Absent when the call waits for the review alone. */
   reason?: string;
+  /** Absent where no rule could allow the call, so that it can only be allowed once. */
+  remember?: {
+    /** The allow rules to show, editable, for "this conversation" and "always". */
+    rules: string[];
+    /** Where "always" saves them. Absent with no folder open. */
+    file?: string;
+  };
   /** The pending files that the call could see. Allowing the call accepts them. */
   pending: string[];
   /** The user refused or altered something that the model has not heard of, so sending back is the default. */
   afterRefusal: boolean;
+}
+
+/** The agent has a plan and wants to leave plan mode. Settled by `answerPlan`. */
+export interface PlanPrompt {
+  kind: 'plan';
+  id: string;
+  /** The plan as the model wrote it, in Markdown. */
+  text: string;
+  /** The same as a file, for `openFile`. What it holds at the answer counts, saved or not. */
+  path: string;
+  /** The modes that approving can lead to. Naming `plan` instead keeps planning. */
+  nextModes: ('auto' | 'acceptEdits' | 'default')[];
 }

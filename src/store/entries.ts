@@ -4,6 +4,7 @@ import type { Stage } from '../protocol/changes';
 import type { Item, ToolItem } from '../protocol/items';
 import type { Effort } from '../protocol/models';
 import type { Mode } from '../protocol/modes';
+import type { PermissionFact } from './permission-facts';
 import type { RewoundFact, TouchedFact } from './checkpoints';
 
 export const LOG_VERSION = 1;
@@ -103,6 +104,7 @@ export type Fact =
   | { type: 'repair'; mediaIn: number[] | 'all' }
   | TouchedFact
   | RewoundFact
+  | PermissionFact
   | { type: 'turnEnded' };
 
 export type Entry = Fact & { id: string; parentId: string | null; at: number };

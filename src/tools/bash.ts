@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Workspace } from '../workspace/workspace';
+import { analyseCommand } from './shell/analyse';
 import { defineTool, type Tool } from './tool';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
@@ -18,7 +19,7 @@ export function bashTool({ paths, shell }: Workspace): Tool {
       description: z.string().optional().describe('What it is for, in a few words'),
       timeout: z.number().positive().optional().describe('Milliseconds: 120000 unless set, 600000 at most'),
     }),
-    prepare({ command, description, timeout = DEFAULT_TIMEOUT_MS }) {
+    async prepare({ command, description, timeout = DEFAULT_TIMEOUT_MS }) {
       if (command.includes('\0')) throw new Error('A command cannot hold a NUL character.');
       if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
         throw new Error('The command is over 120 kB. Write it to a script, and run that.');
@@ -26,7 +27,7 @@ export function bashTool({ paths, shell }: Workspace): Tool {
       return {
         subject: command,
         purpose: description,
-        access: { command },
+        access: { command: await analyseCommand(command, shell.directory, paths) },
         async run({ signal, onOutput }) {
           const timeoutMs = Math.min(timeout, MAX_TIMEOUT_MS);
           const startedIn = shell.directory;

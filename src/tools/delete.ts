@@ -13,7 +13,8 @@ export function deleteTool({ paths, staged }: Workspace): Tool {
       const label = paths.label(file.real);
       return {
         subject: label,
-        access: { edits: [file] },
+        // The review may quote the deleted text to the model.
+        access: { reads: [file], edits: [file] },
         async run() {
           refuseLink(file, 'rm');
           const before = (await staged.read(file.real))?.text;

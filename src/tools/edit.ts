@@ -24,7 +24,7 @@ export function editTool({ paths, staged }: Workspace): Tool {
         subject: label,
         path,
         access: { edits: [file] },
-        async run({ seenHash }) {
+        async run({ seenHash, mayReveal }) {
           const current = await staged.read(path);
           const before = current?.text ?? null;
           if (!old_string) {
@@ -36,6 +36,9 @@ export function editTool({ paths, staged }: Workspace): Tool {
           if (current?.format.binary) throw new Error(`${label} is a binary file.`);
           const known = seenHash(path);
           if (!known) throw new Error(`Read ${label} before you edit it.`);
+          // A miss would quote lines that the user has not let the model read.
+          if (known !== hashOf(before) && !mayReveal(path))
+            throw new Error(`${label} has changed. Read it again first.`);
           const after = replaceText(before, old_string, new_string, replace_all);
           if (after === before)
             throw new Error('This edit changes nothing: new_string is the same as old_string, line ends aside.');

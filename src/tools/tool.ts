@@ -2,14 +2,21 @@ import type * as z from 'zod';
 import type { ResultContent } from '../store/entries';
 import type { FileEdit } from '../workspace/change-set';
 import type { ResolvedPath } from '../workspace/paths';
+import type { CommandFacts } from './shell/facts';
 
-/** What a call would do. Permission is decided from these facts alone. */
+/** What a call would do. Permission is decided from these facts alone; a call with none needs no permission. */
 export interface Access {
   reads?: ResolvedPath[];
   /** Files that the call would change through the change set. */
   edits?: ResolvedPath[];
   /** A shell command, which works on the disk and so cannot see staged edits. */
-  command?: string;
+  command?: CommandFacts;
+  /** It reaches the network. `host` is what `Tool(domain:...)` rules match. */
+  network?: { host?: string };
+  /** Redline cannot see what it does, as with an MCP tool. It needs permission, and waits for the review. */
+  opaque?: boolean;
+  /** What `Tool(specifier)` rules match, such as a subagent's type, or a skill's name and arguments. */
+  ruleSubject?: string;
 }
 
 export interface RunContext {

@@ -1,78 +1,114 @@
-import path from 'node:path';
-import picomatch from 'picomatch';
-import type { Settings } from '../../context/settings/settings';
-import type { Mode } from '../../protocol/modes';
-import type { Access } from '../../tools/tool';
-import { isInside, withSlashes, type Paths, type ResolvedPath } from '../../workspace/paths';
+import { isObject } from '../../context/settings/file';
+import type { Rule } from '../../context/settings/rules';
+import type { ResolvedPath } from '../../workspace/paths';
+import { commandConcerns } from './commands';
+import { forbidden, restriction, weightiest, type Concern } from './concern';
+import { asResolved, editConcern, guardOn, readConcern } from './files';
+import type { Policy, Request } from './policy';
+import { matchesDomain, matchesWildcard, matchesWords } from './wildcard';
 
-export interface Policy {
-  mode: Mode;
-  settings: Settings;
-  paths: Paths;
-  /** Restricted Mode. */
-  readsOnly: boolean;
-  /** Where Redline put output for the model to read. */
-  outputFolder: string;
+/** Why a call's edits are staged instead of applied. `ownClick` keeps them out of Accept all. */
+export interface Staging {
+  reason: string;
+  ownClick: boolean;
 }
 
-/** For an edit, `ask` means that it is staged; `ownClick` keeps it out of Accept all. */
-export type Decision = { verdict: 'allow' } | { verdict: 'ask' | 'deny'; reason: string; ownClick?: boolean };
+export type Decision =
+  | { verdict: 'allow'; staging?: Staging }
+  /** `classify` is for auto mode's classifier to settle. `rules` would allow such a call from now on. */
+  | { verdict: 'ask' | 'classify'; reason: string; rules: string[]; staging?: Staging }
+  /** `retriable` when the user's approval would be enough. */
+  | { verdict: 'deny'; reason: string; retriable: boolean };
 
-const ALLOW: Decision = { verdict: 'allow' };
-const isSecret = picomatch(['.env', '.env.*', '*.{pem,key,p12,pfx}', 'id_{rsa,dsa,ecdsa,ed25519}'], {
-  dot: true,
-  nocase: true,
-  ignore: ['.env.{example,sample,template}'],
-});
-const isProtected = picomatch(['**/{.git,.claude,.vscode,.redline}/**', '**/.mcp.json'], { dot: true, nocase: true });
+const MAX_OFFERED_RULES = 5;
+/** The fields that `Tool(specifier)` is about, and `Tool(param:value)` therefore is not. */
+const MAIN_FIELDS = ['command', 'file_path', 'notebook_path', 'path', 'url'];
 
 /** The one permission decision. It looks at nothing but its arguments. */
-export function decide(tool: string, access: Access, policy: Policy): Decision {
-  const { reads = [], edits = [], command } = access;
-  if (policy.readsOnly && (edits.length > 0 || command !== undefined)) {
-    return { verdict: 'deny', reason: 'The folder is open in Restricted Mode, where Redline only reads.' };
+export function decide(request: Request, policy: Policy): Decision {
+  const { access, approved } = request;
+  const { mode } = policy;
+  const stands = (concern: Concern | undefined): concern is Concern =>
+    concern !== undefined && (mode !== 'bypassPermissions' || ['forbidden', 'always'].includes(concern.weight));
+  const onEdits = editConcerns(request, policy).filter(stands);
+  const onCall = callConcerns(request, policy).filter(stands);
+  // For an edit, the review is how the user is asked.
+  (access.edits ? onEdits : onCall).push(...[toolRestriction(request, policy)].filter(stands));
+
+  const worst = weightiest([...onCall, ...onEdits]);
+  if (worst?.weight === 'forbidden') return { verdict: 'deny', reason: worst.reason, retriable: false };
+  if (worst && mode === 'dontAsk' && !approved)
+    return { verdict: 'deny', reason: `${worst.reason} This mode denies whatever would ask.`, retriable: true };
+
+  const onEdit = weightiest(onEdits);
+  const staging = onEdit && { reason: onEdit.reason, ownClick: onEdit.weight !== 'ordinary' };
+  const open = approved ? undefined : weightiest(onCall);
+  if (!open) return { verdict: 'allow', staging };
+  const verdict = mode === 'auto' && open.weight === 'ordinary' ? 'classify' : 'ask';
+  return { verdict, reason: open.reason, rules: rulesThatSettle(onCall), staging };
+}
+
+/** Whether a call may show a file that it came across but did not name, as a search does. */
+export function mayReveal(file: string, policy: Policy): boolean {
+  return !guardOn(asResolved(file), policy);
+}
+
+/** Whether a file may go with a message, where there is no call to ask about. */
+export function mayAttach(file: ResolvedPath, policy: Policy): boolean {
+  return (readConcern(file, policy)?.weight ?? 'ordinary') === 'ordinary';
+}
+
+function editConcerns({ tool, access }: Request, policy: Policy): (Concern | undefined)[] {
+  const concerns = (access.edits ?? []).map((file) => editConcern(file, policy));
+  return policy.rules.bare('allow', tool) ? concerns.filter((concern) => concern?.weight !== 'ordinary') : concerns;
+}
+
+function callConcerns(request: Request, policy: Policy): (Concern | undefined)[] {
+  const { tool, access, beneath = () => undefined } = request;
+  const { reads = [], edits, command, network, opaque } = access;
+  if (policy.readsOnly && (edits || command || network || opaque))
+    return [forbidden('The folder is open in Restricted Mode, where Redline only reads.')];
+  const allowed = policy.rules.for('allow', tool).some((rule) => !rule.specifier || matchesSubject(rule, request));
+  const concerns = reads
+    .map((file) => readConcern(file, policy))
+    .filter((concern) => !allowed || concern?.weight !== 'ordinary');
+  if (command) concerns.push(...commandConcerns(command, beneath, policy));
+  if (network && !allowed) {
+    const rule = network.host ? `${tool}(domain:${network.host})` : tool;
+    concerns.push({ weight: 'ordinary', reason: `This reaches ${network.host ?? 'the network'}.`, rule });
   }
-  const decisions = [
-    ...edits.map((file) => decideEdit(file, policy)),
-    ...reads.map((file) => decideRead(file, policy)),
-    ...(command === undefined ? [] : [decideCommand(tool, command, policy)]),
-  ];
-  const open = decisions.filter((decision) => decision.verdict !== 'allow');
-  return open.find((decision) => decision.ownClick) ?? open[0] ?? ALLOW;
+  if (opaque && policy.mode === 'plan')
+    concerns.push({ weight: 'ordinary', reason: 'This tool is not known to be read-only.' });
+  else if (opaque && !allowed) concerns.push({ weight: 'ordinary', reason: 'No rule allows this tool.', rule: tool });
+  return concerns;
 }
 
-/** Whether a file may reach the model without having been asked for by name. */
-export function mayReveal(file: string): boolean {
-  return !isSecret(path.basename(file));
+/** Deny and ask rules that name the tool itself, rather than what it reads, changes or runs. */
+function toolRestriction(request: Request, { rules }: Policy): Concern | undefined {
+  const { tool, access } = request;
+  const files = [...(access.reads ?? []), ...(access.edits ?? [])];
+  const matches = (rule: Rule): boolean =>
+    !rule.specifier || matchesSubject(rule, request) || matchesParameter(rule.specifier, request.input);
+  return restriction(
+    (verdict) =>
+      rules.for(verdict, tool).find(matches) ?? files.map((file) => rules.onPath(verdict, tool, file)).find(Boolean),
+  );
 }
 
-function allowed(settings: Settings): string[] {
-  return settings.rules.filter((rule) => rule.verdict === 'allow').map((rule) => rule.text);
+function matchesSubject({ specifier = '' }: Rule, { access: { network, ruleSubject } }: Request): boolean {
+  if (network?.host && specifier.startsWith('domain:')) return matchesDomain(specifier.slice(7).trim(), network.host);
+  return ruleSubject !== undefined && matchesWords(specifier, ruleSubject);
 }
 
-function decideRead({ named, real }: ResolvedPath, { paths, settings, outputFolder }: Policy): Decision {
-  if (allowed(settings).includes('Read') || isInside(outputFolder, real)) return ALLOW;
-  if (!mayReveal(named) || !mayReveal(real)) return { verdict: 'ask', reason: 'This file may hold secrets.' };
-  return paths.inWorkspace(real) ? ALLOW : { verdict: 'ask', reason: 'This path is outside the workspace.' };
+function matchesParameter(specifier: string, input: unknown): boolean {
+  const [, name = '', pattern = ''] = /^([\w-]+)\s*:\s*(.*)$/s.exec(specifier) ?? [];
+  const value = isObject(input) && !MAIN_FIELDS.includes(name) ? input[name] : undefined;
+  const isScalar = typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
+  return isScalar && matchesWildcard(pattern, String(value));
 }
 
-function decideEdit({ real }: ResolvedPath, { mode, paths, settings }: Policy): Decision {
-  if (!paths.inWorkspace(real))
-    return { verdict: 'ask', reason: 'This file is outside the workspace.', ownClick: true };
-  if (isProtected(withSlashes(paths.label(real)))) {
-    return { verdict: 'ask', reason: 'This file can change what runs on your machine.', ownClick: true };
-  }
-  if (mode === 'acceptEdits' || allowed(settings).includes('Edit')) return ALLOW;
-  return { verdict: 'ask', reason: 'Edits need a review in Manual mode.' };
-}
-
-function decideCommand(tool: string, command: string, { settings }: Policy): Decision {
-  const allows = (rule: string): boolean => {
-    const pattern = rule.startsWith(`${tool}(`) ? rule.slice(tool.length + 1, -1) : undefined;
-    if (rule === tool || pattern === '*' || pattern === command) return true;
-    const prefix = /^([^*]+)[ :]\*$/.exec(pattern ?? '')?.[1];
-    // A prefix says nothing about a second command behind an operator.
-    return prefix !== undefined && !/[;&|<>`$\n\\()]/.test(command) && `${command} `.startsWith(`${prefix} `);
-  };
-  return allowed(settings).some(allows) ? ALLOW : { verdict: 'ask', reason: 'No rule allows this command.' };
+/** None, unless together they settle everything. */
+function rulesThatSettle(concerns: Concern[]): string[] {
+  const rules = [...new Set(concerns.map((concern) => concern.rule))];
+  return rules.length <= MAX_OFFERED_RULES && rules.every((rule) => rule !== undefined) ? rules : [];
 }

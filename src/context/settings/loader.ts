@@ -4,7 +4,7 @@ import type { SettingsScope, TrustItem } from '../../protocol/permissions';
 import type { TrustStore } from '../../store/trust';
 import { realPath } from '../../workspace/paths';
 import { parseSettings, readSettingsFile, type SettingsFile, type Values } from './file';
-import { Settings, type SettingsSource } from './settings';
+import { hasManagedRulesOnly, Settings, type SettingsSource } from './settings';
 import { allowRuleItem, mcpItems, settingsItems } from './trust';
 
 export interface SettingsPlaces {
@@ -94,9 +94,7 @@ export class SettingsLoader {
     const sources = files.map((file) => judge(file, settingsItems));
     const mcp = mcpPath === undefined ? undefined : await readSettingsFile('project', mcpPath);
 
-    const managedOnly = sources.some(
-      ({ scope, values }) => scope === 'managed' && values.allowManagedPermissionRulesOnly,
-    );
+    const managedOnly = hasManagedRulesOnly(sources);
     const rules = sources
       .filter(({ scope }) => !managedOnly || scope === 'managed')
       .flatMap(({ rules, trusted, file }) =>

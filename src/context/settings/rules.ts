@@ -1,4 +1,4 @@
-import type { SettingsScope, Verdict } from '../../protocol/permissions';
+import type { RuleEntry } from '../../protocol/permissions';
 
 /** `Tool` or `Tool(specifier)`. */
 export interface RuleSyntax {
@@ -6,12 +6,7 @@ export interface RuleSyntax {
   specifier?: string;
 }
 
-export interface Rule extends RuleSyntax {
-  verdict: Verdict;
-  text: string;
-  scope: SettingsScope | 'conversation';
-  /** Empty for a rule that stands in no file. */
-  file: string;
+export interface Rule extends RuleSyntax, RuleEntry {
   /** Nobody wrote this rule: it stands in for deny and ask rules of its file that could not be read. */
   standIn?: boolean;
 }

@@ -22,6 +22,10 @@ export type Authority = 'any' | 'trusted' | 'own';
 const RESERVED_VARIABLE = /^(HOME|USERPROFILE|TMPDIR|TMP|TEMP|CLAUDE_CONFIG_DIR|XDG_.*|REDLINE_.*)$/i;
 const environmentSchema = z.record(z.string(), z.unknown());
 
+export function hasManagedRulesOnly(files: SettingsFile[]): boolean {
+  return files.some(({ scope, values }) => scope === 'managed' && values.allowManagedPermissionRulesOnly === true);
+}
+
 /** All settings at one moment. The same object is given out until a file changes, so it can key a cache. */
 export class Settings {
   constructor(
@@ -59,6 +63,10 @@ export class Settings {
   list(key: string, authority: Authority): string[] {
     const entries = this.all(key, z.unknown(), authority).flatMap(({ value }) => value);
     return entries.filter((entry) => typeof entry === 'string');
+  }
+
+  get managedRulesOnly(): boolean {
+    return hasManagedRulesOnly(this.sources);
   }
 
   get model(): string | undefined {

@@ -6,6 +6,7 @@ import type { ConversationEvent } from '../../protocol/events';
 import type { Item } from '../../protocol/items';
 import { NO_EDITOR } from '../../workspace/editor';
 import type { Options } from './options';
+import { applyPermissions } from './unattended';
 
 const HOW_TO_CONNECT =
   'Set ANTHROPIC_API_KEY to a key from platform.claude.com; a Claude subscription is not an API key.';
@@ -26,6 +27,7 @@ export async function runHeadless(options: Options, text: string): Promise<numbe
     model: modelOnDemand(() => Promise.resolve(connection), HOW_TO_CONNECT),
     ripgrep: async () => (await import('@vscode/ripgrep')).rgPath,
     saveBeforeCommands: () => false,
+    commandLine: options.permissions.settings,
   });
   const latest = options.continue ? (await agent.history()).find((entry) => entry.folder) : undefined;
   if (options.continue && !latest) throw new Error('This folder has no conversation to continue.');
@@ -36,8 +38,7 @@ export async function runHeadless(options: Options, text: string): Promise<numbe
     const earlier = new Set(conversation.view.items.keys());
     if (!latest) for (const item of conversation.view.items.values()) reportProgress({ type: 'item', item });
     conversation.subscribe(reportProgress);
-    // A mode from an earlier run is not inherited: each unattended run states what it may do.
-    await conversation.handle({ type: 'setMode', mode: options.mode ?? 'default' });
+    for (const line of await applyPermissions(agent, conversation, options.permissions)) say(line);
     if (options.model) await conversation.handle({ type: 'setModel', model: options.model });
 
     let exitCode: number | undefined;
@@ -62,8 +63,11 @@ function finalAnswer(items: Item[]): string {
   return closing.flatMap((item) => (item.kind === 'reply' ? item.text : [])).join('\n');
 }
 
+function say(line: string): void {
+  process.stderr.write(`redline: ${printable(line)}\n`);
+}
+
 function reportProgress(event: ConversationEvent): void {
-  const say = (line: string): boolean => process.stderr.write(`redline: ${printable(line)}\n`);
   if (event.type === 'status' && event.patch.retry) {
     const { reason, at } = event.patch.retry;
     say(`${reason} Retrying in ${Math.ceil((at - Date.now()) / 1000)} s.`);

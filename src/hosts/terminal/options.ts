@@ -1,6 +1,12 @@
 import { parseArgs } from 'node:util';
-import { MODES, type Mode } from '../../protocol/modes';
 import { messageOf } from '../../protocol/wording';
+import {
+  PERMISSION_FLAGS,
+  PERMISSION_USAGE,
+  permissionOptions,
+  withOneRulePerFlag,
+  type PermissionOptions,
+} from './permission-flags';
 
 export const USAGE = `Usage: redline -p [options] "what to do"
 
@@ -8,7 +14,7 @@ Runs one turn in the current folder and prints the answer. Piped input is added 
 
   -p, --print               Run without asking; whatever would need an answer is denied
   --model <id>              A model id, or opus, sonnet, haiku or fable
-  --permission-mode <mode>  ${MODES.join(', ')}
+${PERMISSION_USAGE}
   -c, --continue            Go on with this folder's latest conversation
   -h, --help                Show this text
   -v, --version             Show the version
@@ -25,13 +31,13 @@ export interface Options {
   version: boolean;
   continue: boolean;
   model?: string;
-  mode?: Mode;
+  permissions: PermissionOptions;
 }
 
 export function parseOptions(args: string[]): Options {
   try {
     const { values, positionals } = parseArgs({
-      args,
+      args: withOneRulePerFlag(args),
       allowPositionals: true,
       options: {
         print: { type: 'boolean', short: 'p', default: false },
@@ -39,18 +45,12 @@ export function parseOptions(args: string[]): Options {
         version: { type: 'boolean', short: 'v', default: false },
         continue: { type: 'boolean', short: 'c', default: false },
         model: { type: 'string' },
-        'permission-mode': { type: 'string' },
+        ...PERMISSION_FLAGS,
       },
     });
     if (values.model === '') throw new Error('--model needs a model id.');
-    return { ...values, prompt: positionals.join(' '), mode: parseMode(values['permission-mode']) };
+    return { ...values, prompt: positionals.join(' '), permissions: permissionOptions(values) };
   } catch (error) {
     throw new UsageError(messageOf(error));
   }
-}
-
-function parseMode(given: string | undefined): Mode | undefined {
-  const mode = MODES.find((candidate) => candidate === given);
-  if (given !== undefined && !mode) throw new Error(`--permission-mode takes ${MODES.join(', ')}; not "${given}".`);
-  return mode;
 }

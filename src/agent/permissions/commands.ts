@@ -1,0 +1,172 @@
+import type { Rule } from '../../context/settings/rules';
+import type { CommandFacts, CommandPart, TreeRead } from '../../tools/shell/facts';
+import type { ResolvedPath } from '../../workspace/paths';
+import { forbidden, restriction, weightiest, type Concern } from './concern';
+import {
+  asResolved,
+  editConcern,
+  editRestriction,
+  guardOn,
+  outsideConcern,
+  PLAN_REFUSAL,
+  protection,
+  readConcern,
+} from './files';
+import { isCritical, isSecret } from './places';
+import type { Policy, Request } from './policy';
+import { matchesWords } from './wildcard';
+
+type Beneath = NonNullable<Request['beneath']>;
+
+/** A wildcard rule for one of these allows any code at all, which would leave auto mode's classifier nothing to judge. */
+const RUNS_ANY_CODE =
+  /^(\*|(python[\d.]*|node|deno|bun|tsx|ruby|perl|php|lua|(ba|z|da|fi)?sh|npx|bunx|uvx?|eval|exec|env|xargs|sudo|ssh|(npm|pnpm|yarn|bun|uv)( (run|exec|dlx))?)( -\w+)?[ :]?\*)/;
+
+export function isReadOnly({ unclear, parts }: CommandFacts): boolean {
+  return !unclear && parts.every((part) => part.effect === 'reads' && part.redirects.length === 0);
+}
+
+export function commandConcerns(command: CommandFacts, beneath: Beneath, policy: Policy): (Concern | undefined)[] {
+  const { rules, mode, wantsSandbox } = policy;
+  const { text, parts, unclear } = command;
+  const spellings = [text.trim(), ...parts.flatMap((part) => part.spellings)];
+  const concerns = [
+    restriction((verdict) =>
+      rules
+        .for(verdict, 'Bash')
+        .find(({ specifier }) => !specifier || spellings.some((spelling) => matchesWords(specifier, spelling))),
+    ),
+  ];
+  const allowRules = rules.for('allow', 'Bash').filter((rule) => appliesIn(policy, rule));
+  const allowedWhole = allowRules.some(({ specifier }) => !specifier || specifier === text.trim());
+  for (const part of parts) concerns.push(...partConcerns(part, { allowRules, allowedWhole, beneath }, policy));
+  if (unclear) {
+    const mayHideDenied = rules.for('deny', 'Bash').length + rules.for('ask', 'Bash').length > 0;
+    const reason = `Redline cannot tell all that this command does. ${unclear}`;
+    const namedExactly = allowRules.some(({ specifier }) => specifier === text.trim());
+    if (mayHideDenied && !namedExactly) concerns.push({ weight: 'always', reason });
+    else if (!allowedWhole) concerns.push({ weight: 'ordinary', reason, rule: exactRule(text.trim()) });
+  }
+  if (wantsSandbox && !isReadOnly(command))
+    concerns.push({ weight: 'always', reason: 'Your settings ask for a sandbox, and this would run without one.' });
+  return mode === 'plan' ? concerns.map(withoutCommandRule) : concerns;
+}
+
+/** In plan mode no rule lets a command run that is not known to be read-only. */
+function appliesIn({ mode }: Policy, { specifier }: Rule): boolean {
+  return mode !== 'plan' && (mode !== 'auto' || !RUNS_ANY_CODE.test(specifier ?? '*'));
+}
+
+function withoutCommandRule(concern: Concern | undefined): Concern | undefined {
+  return concern?.rule?.startsWith('Bash(') ? { ...concern, rule: undefined } : concern;
+}
+
+interface Surroundings {
+  allowRules: Rule[];
+  /** A rule allows all commands, or this whole line. */
+  allowedWhole: boolean;
+  beneath: Beneath;
+}
+
+function partConcerns(part: CommandPart, surroundings: Surroundings, policy: Policy): (Concern | undefined)[] {
+  const { allowRules, allowedWhole, beneath } = surroundings;
+  const { effect, text } = part;
+  const named = allowRules.some(({ specifier }) => specifier === text);
+  const allowed =
+    allowedWhole ||
+    named ||
+    (!part.needsExactRule && allowRules.some(({ specifier = '*' }) => matchesWords(specifier, text)));
+  const ownRule = part.suggestedRule ? `Bash(${part.suggestedRule})` : undefined;
+
+  // A wildcard vouches for a program, but not for every place that it could be pointed at.
+  const reading = (concern: Concern | undefined): Concern | undefined =>
+    concern?.weight === 'ordinary' && (allowedWhole || named) ? undefined : concern;
+  const writing = (file: ResolvedPath, isRedirect: boolean): Concern | undefined => {
+    const concern = editConcern(file, policy) ?? secretOverwrite(file, policy);
+    const vouchedFor = allowedWhole || (named && !isRedirect);
+    if (!concern || (vouchedFor && concern.rule)) return undefined;
+    if (concern.weight !== 'ordinary') return policy.mode === 'auto' && concern.rule ? judged(concern) : concern;
+    if (isRedirect) return concern;
+    return allowed ? undefined : { ...concern, rule: ownRule };
+  };
+
+  const concerns = [
+    ...part.reads.map((file) => reading(readConcern(file, policy))),
+    ...part.readsTrees.map((folder) => reading(readConcern(folder, policy))),
+    ...part.lists.map((file) => reading(outsideConcern(file, policy))),
+    ...part.readsTrees.map((folder) => treeConcern(part, folder, named, beneath, policy)),
+    ...part.writes.map((file) => writing(file, false)),
+    ...part.redirects.map((file) => writing(file, true)),
+    ...removalConcerns(part, beneath, policy),
+  ];
+  if (effect === 'reads') return concerns;
+  if (policy.mode === 'plan' && effect !== 'unknown') return [forbidden(PLAN_REFUSAL)];
+  // Auto mode's classifier sees every removal, since it must stop the loss of files that were there before.
+  const coveredByPaths =
+    effect === 'files' && part.writes.length > 0 && !(policy.mode === 'auto' && part.removes.length > 0);
+  if (allowed || coveredByPaths) return concerns;
+  const reason = policy.mode === 'plan' ? 'is not known to be read-only' : 'is not allowed by any rule';
+  const own: Concern = {
+    weight: 'ordinary',
+    reason: `${part.text.split(' ', 1)[0] || 'This command'} ${reason}.`,
+    rule: ownRule,
+  };
+  return [own, ...concerns];
+}
+
+function judged(concern: Concern): Concern {
+  return { ...concern, weight: 'ordinary' };
+}
+
+/** Such a file is usually git-ignored, so nothing could bring it back. */
+function secretOverwrite(file: ResolvedPath, { paths }: Policy): Concern | undefined {
+  return isSecret(file.real) ? { weight: 'guarded', reason: `${paths.label(file.real)} may hold secrets.` } : undefined;
+}
+
+/** A recursive reader shows whatever lies under its folder. */
+function treeConcern(
+  part: CommandPart,
+  folder: TreeRead,
+  named: boolean,
+  beneath: Beneath,
+  policy: Policy,
+): Concern | undefined {
+  const files = beneath(folder);
+  if (!files) return unlisted(folder, policy);
+  const guard = weightiest(files.map((file) => guardOn(asResolved(file), policy)));
+  if (!guard || (guard.weight === 'guarded' && (named || policy.mode === 'bypassPermissions'))) return undefined;
+  const reason = `This command could show a guarded file under ${policy.paths.label(folder.real)}. ${guard.reason}`;
+  if (part.effect === 'reads' && folder.reach !== 'tracked')
+    return forbidden(`${reason} Use Grep, which leaves such files out, or name a narrower folder.`);
+  if (guard.weight === 'guarded') return { weight: 'guarded', reason, rule: exactRule(part.text) };
+  // Git shows only the files that differ, which a person can tell and a rule cannot.
+  return { weight: folder.reach === 'tracked' ? 'always' : guard.weight, reason };
+}
+
+function removalConcerns(part: CommandPart, beneath: Beneath, policy: Policy): (Concern | undefined)[] {
+  const concerns = part.removes.map((target): Concern | undefined => {
+    if (isCritical(target.real, policy) || isCritical(target.named, policy))
+      return { weight: 'always', reason: `This would remove ${target.named} and all that it holds.` };
+    const files = beneath(target)?.map(asResolved);
+    if (!files) return unlisted(target, policy);
+    return weightiest(files.map((file) => editRestriction(file, policy) ?? settingsRemoval(file, policy)));
+  });
+  if (!part.removesUnknown) return concerns;
+  return [{ weight: 'always', reason: 'What this would remove is only known once it runs.' }, ...concerns];
+}
+
+/** Removing or moving settings lifts their deny rules. Other protected files do no harm by going with their folder. */
+function settingsRemoval(file: ResolvedPath, policy: Policy): Concern | undefined {
+  return /\.claude[\\/]settings[^\\/]*$/.test(file.real) ? protection(file, policy) : undefined;
+}
+
+function unlisted(folder: ResolvedPath, { paths, rules }: Policy): Concern {
+  const hasRules = ['Read', 'Edit'].some((tool) => rules.for('deny', tool).length > 0);
+  const reason = `Redline could not check every file under ${paths.label(folder.real)}.`;
+  return { weight: hasRules ? 'always' : 'guarded', reason };
+}
+
+/** A rule has no way to write a `*` that is not a wildcard. */
+function exactRule(text: string): string | undefined {
+  return text.includes('*') ? undefined : `Bash(${text})`;
+}
