@@ -44,7 +44,7 @@ function demand(condition, message) {
 }
 
 /** Gives the request in its normal form, or throws a `Rejection`. */
-export function validate(headers, raw: Buffer, { key, pausedTurn, contextTokens }) {
+export function validate(headers, raw: Buffer, { key, pauses, contextTokens }) {
   const given = headers['x-api-key'] ?? headers.authorization?.replace(/^Bearer /, '');
   if (given !== key) throw new Rejection('invalid x-api-key', 401, 'authentication_error');
   demand(headers['anthropic-version'] === '2026-10-21', 'anthropic-version: must be 2026-10-21');
@@ -61,7 +61,7 @@ export function validate(headers, raw: Buffer, { key, pausedTurn, contextTokens 
   const model = MODELS[body.model];
   if (!model) throw new Rejection(`model: ${body.model}`, 404, 'not_found_error');
   checkModel(body, model, contextTokens ?? model.context);
-  checkOrder(body, pausedTurn);
+  checkOrder(body, pauses);
   checkTools(body);
   checkMedia(body);
   checkBreakpoints(body);
@@ -96,8 +96,11 @@ function checkModel(body, model, contextTokens) {
   demand(tokens <= contextTokens, `prompt is too long: ${tokens} tokens > ${contextTokens} maximum`);
 }
 
-function checkOrder({ messages }, pausedTurn) {
-  demand(messages.at(-1).role === 'user' || pausedTurn, 'This model does not support assistant message prefill');
+function checkOrder({ messages }, pauses) {
+  demand(
+    messages.at(-1).role === 'user' || pauses.has(canonical(messages.at(-1).content.at(-1))),
+    'This model does not support assistant message prefill',
+  );
   const ids = new Set();
   let open = [];
   for (const [index, { role, content }] of messages.entries()) {

@@ -30,13 +30,14 @@ export async function startFake(
   const requests = [];
   /** Why requests were rejected. Outside the tests of the fake itself, this stays empty. */
   const rejections = [];
-  let pausedTurn = false;
+  /** The last blocks of paused replies, which alone may end a request. */
+  const pauses = new Set();
 
   async function respond(request, response) {
     const raw = await buffer(request);
     if (request.method !== 'POST' || request.url !== '/v1/messages')
       throw new Rejection('Not found', 404, 'not_found_error');
-    const body = validate(request.headers, raw, { key: FAKE_KEY, pausedTurn, ...options });
+    const body = validate(request.headers, raw, { key: FAKE_KEY, pauses, ...options });
     const exchange = { body, headers: request.headers, closed: once(response, 'close') };
     requests.push(exchange);
     let step = script.shift() ?? options.otherwise ?? { status: 400, message: 'The script has no more replies' };
@@ -46,7 +47,7 @@ export async function startFake(
       ? step
       : { content: [step].flat().map((part) => (typeof part === 'string' ? say(part) : part)) };
     const stop = reply.stop ?? (reply.content.some((block) => block.type === 'tool_use') ? 'tool_use' : 'end_turn');
-    pausedTurn = stop === 'pause_turn';
+    if (stop === 'pause_turn') pauses.add(canonical(reply.content.at(-1)));
     const content = signed(body, reply.content);
     await streamReply(response, {
       delayMs: options.delayMs,
