@@ -129,7 +129,9 @@ export class Agent {
     const prompts = new Prompts(journal);
     const branchOf = (file: string): string | undefined =>
       isUntitled(file) ? undefined : currentBranch(path.dirname(file));
+    const mayQuote = (file: string): boolean => permissions.mayQuote(file);
     const review = new Review({
+      mayQuote,
       journal,
       sets,
       files: unreviewed,
@@ -164,6 +166,7 @@ export class Agent {
       review,
       checkpoints,
       gatherContext,
+      mayQuote,
       gate: new Gate({
         journal,
         review,

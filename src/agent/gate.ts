@@ -9,7 +9,7 @@ import { judge, type AutoParts } from './permissions/auto';
 import { isReadOnly } from './permissions/commands';
 import { decide, mayReveal, type Decision, type Staging } from './permissions/decide';
 import type { Permissions } from './permissions/permissions';
-import type { Policy, Request } from './permissions/policy';
+import { EMPTY_SURVEY, type Policy, type Request } from './permissions/policy';
 import { survey, type SurveyTools } from './permissions/survey';
 import type { Prompts } from './prompts';
 import type { Review } from './review/review';
@@ -76,7 +76,7 @@ export class Gate {
     const { access } = call.prepared;
     const version = prompts.version;
     const policy = await permissions.policy();
-    const request = { tool: call.name, input: call.input, access, approved: progress.approved };
+    const request = { tool: call.name, input: call.input, access, approved: progress.approved, survey: EMPTY_SURVEY };
     const decision = await this.decide(request, policy, signal);
     // A decision of several files must be seen whole, or the call could slip through between two of them.
     await review.settled();
@@ -147,13 +147,12 @@ export class Gate {
     return undefined;
   }
 
-  /** Folders are listed only for a command that is not denied anyway. */
+  /** The disk is looked at only for a command that is not denied anyway. */
   private async decide(request: Request, policy: Policy, signal: AbortSignal): Promise<Decision> {
     const { command } = request.access;
-    const atFirstSight = decide({ ...request, beneath: () => [] }, policy);
-    const hasTrees = command?.parts.some((part) => part.readsTrees.length + part.removes.length > 0);
-    if (!command || !hasTrees || atFirstSight.verdict === 'deny') return atFirstSight;
-    return decide({ ...request, beneath: await survey(command, policy, this.options, signal) }, policy);
+    const atFirstSight = decide(request, policy);
+    if (!command || atFirstSight.verdict === 'deny') return atFirstSight;
+    return decide({ ...request, survey: await survey(command, policy, this.options, signal) }, policy);
   }
 
   /** An edit never waits for the review: it is applied or staged. */

@@ -14,6 +14,8 @@ export interface StepOptions {
   model: Model;
   patienceMs: number;
   tuning: () => Tuning;
+  /** Whether what stands in for the history may quote the file's text. */
+  mayQuote: (path: string) => boolean;
 }
 
 export function conversationRequest({ journal, tuning }: StepOptions): ModelRequest {

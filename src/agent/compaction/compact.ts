@@ -37,7 +37,7 @@ export async function compact(
     const summary =
       (overflowed ? '' : await summariseInPlace(options, instruction, signal)) ||
       (await summariseExcerpt(options, instruction, signal));
-    journal.record({ type: 'compaction', summary, text: carriedOver(summary, journal.state) });
+    journal.record({ type: 'compaction', summary, text: carriedOver(summary, journal.state, options.mayQuote) });
   } finally {
     journal.setStatus({ compacting: false });
   }

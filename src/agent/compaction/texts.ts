@@ -9,9 +9,15 @@ const EARLIER_WORDS_CHARACTERS = 40_000;
 const PENDING_CHARACTERS = 20_000;
 
 /** The message that stands in for the history. What a summary might blur is copied beside it, word for word. */
-export function carriedOver(summary: string, { userWords, changes }: ConversationState): string {
+export function carriedOver(
+  summary: string,
+  { userWords, changes }: ConversationState,
+  mayQuote: (path: string) => boolean,
+): string {
   const pending = [...changes.pending.values()];
-  const hunks = pending.map((change) => (change.format.binary ? '' : quoteDifference(change.base, change.proposed)));
+  const hunks = pending.map((change) =>
+    change.format.binary || !mayQuote(change.path) ? '' : quoteDifference(change.base, change.proposed),
+  );
   const files = fairShares(hunks, PENDING_CHARACTERS).map((quoted, index) => {
     const { path, movedFrom, proposed } = pending[index]!;
     return proposed === null

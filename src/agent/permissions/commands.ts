@@ -11,12 +11,11 @@ import {
   PLAN_REFUSAL,
   protection,
   readConcern,
+  ruleFor,
 } from './files';
 import { isCritical, isSecret } from './places';
-import type { Policy, Request } from './policy';
+import { acceptsEdits, type Policy, type Survey } from './policy';
 import { matchesWords } from './wildcard';
-
-type Beneath = NonNullable<Request['beneath']>;
 
 /** A wildcard rule for one of these allows any code at all, which would leave auto mode's classifier nothing to judge. */
 const RUNS_ANY_CODE =
@@ -26,7 +25,7 @@ export function isReadOnly({ unclear, parts }: CommandFacts): boolean {
   return !unclear && parts.every((part) => part.effect === 'reads' && part.redirects.length === 0);
 }
 
-export function commandConcerns(command: CommandFacts, beneath: Beneath, policy: Policy): (Concern | undefined)[] {
+export function commandConcerns(command: CommandFacts, survey: Survey, policy: Policy): (Concern | undefined)[] {
   const { rules, mode, wantsSandbox } = policy;
   const { text, parts, unclear } = command;
   const spellings = [text.trim(), ...parts.flatMap((part) => part.spellings)];
@@ -39,7 +38,7 @@ export function commandConcerns(command: CommandFacts, beneath: Beneath, policy:
   ];
   const allowRules = rules.for('allow', 'Bash').filter((rule) => appliesIn(policy, rule));
   const allowedWhole = allowRules.some(({ specifier }) => !specifier || specifier === text.trim());
-  for (const part of parts) concerns.push(...partConcerns(part, { allowRules, allowedWhole, beneath }, policy));
+  for (const part of parts) concerns.push(...partConcerns(part, { allowRules, allowedWhole, survey }, policy));
   if (unclear) {
     const mayHideDenied = rules.for('deny', 'Bash').length + rules.for('ask', 'Bash').length > 0;
     const reason = `Redline cannot tell all that this command does. ${unclear}`;
@@ -65,11 +64,11 @@ interface Surroundings {
   allowRules: Rule[];
   /** A rule allows all commands, or this whole line. */
   allowedWhole: boolean;
-  beneath: Beneath;
+  survey: Survey;
 }
 
 function partConcerns(part: CommandPart, surroundings: Surroundings, policy: Policy): (Concern | undefined)[] {
-  const { allowRules, allowedWhole, beneath } = surroundings;
+  const { allowRules, allowedWhole, survey } = surroundings;
   const { effect, text } = part;
   const named = allowRules.some(({ specifier }) => specifier === text);
   const allowed =
@@ -83,27 +82,33 @@ function partConcerns(part: CommandPart, surroundings: Surroundings, policy: Pol
     concern?.weight === 'ordinary' && (allowedWhole || named) ? undefined : concern;
   const writing = (file: ResolvedPath, isRedirect: boolean): Concern | undefined => {
     const concern = editConcern(file, policy) ?? secretOverwrite(file, policy);
-    const vouchedFor = allowedWhole || (named && !isRedirect);
-    if (!concern || (vouchedFor && concern.rule)) return undefined;
-    if (concern.weight !== 'ordinary') return policy.mode === 'auto' && concern.rule ? judged(concern) : concern;
-    if (isRedirect) return concern;
-    return allowed ? undefined : { ...concern, rule: ownRule };
+    if (concern && !concern.rule) return concern;
+    if (allowedWhole || (named && !isRedirect)) return undefined;
+    if (concern?.weight === 'guarded') return policy.mode === 'auto' ? { ...concern, weight: 'ordinary' } : concern;
+    if (concern) return isRedirect ? concern : undefined;
+    const hasRule = isRedirect ? policy.rules.onPath('allow', 'Edit', file) : allowed;
+    if (hasRule || !survey.beyondUndo(file.real)) return undefined;
+    const reason = `No checkpoint could bring ${policy.paths.label(file.real)} back.`;
+    return { weight: 'ordinary', reason, rule: isRedirect ? ruleFor('Edit', file) : ownRule };
   };
 
   const concerns = [
     ...part.reads.map((file) => reading(readConcern(file, policy))),
     ...part.readsTrees.map((folder) => reading(readConcern(folder, policy))),
     ...part.lists.map((file) => reading(outsideConcern(file, policy))),
-    ...part.readsTrees.map((folder) => treeConcern(part, folder, named, beneath, policy)),
+    ...part.readsTrees.map((folder) => treeConcern(part, folder, named, survey, policy)),
     ...part.writes.map((file) => writing(file, false)),
     ...part.redirects.map((file) => writing(file, true)),
-    ...removalConcerns(part, beneath, policy),
+    ...removalConcerns(part, survey, policy),
   ];
   if (effect === 'reads') return concerns;
   if (policy.mode === 'plan' && effect !== 'unknown') return [forbidden(PLAN_REFUSAL)];
   // Auto mode's classifier sees every removal, since it must stop the loss of files that were there before.
   const coveredByPaths =
-    effect === 'files' && part.writes.length > 0 && !(policy.mode === 'auto' && part.removes.length > 0);
+    effect === 'files' &&
+    acceptsEdits(policy) &&
+    part.writes.length > 0 &&
+    !(policy.mode === 'auto' && part.removes.length > 0);
   if (allowed || coveredByPaths) return concerns;
   const reason = policy.mode === 'plan' ? 'is not known to be read-only' : 'is not allowed by any rule';
   const own: Concern = {
@@ -112,10 +117,6 @@ function partConcerns(part: CommandPart, surroundings: Surroundings, policy: Pol
     rule: ownRule,
   };
   return [own, ...concerns];
-}
-
-function judged(concern: Concern): Concern {
-  return { ...concern, weight: 'ordinary' };
 }
 
 /** Such a file is usually git-ignored, so nothing could bring it back. */
@@ -128,10 +129,10 @@ function treeConcern(
   part: CommandPart,
   folder: TreeRead,
   named: boolean,
-  beneath: Beneath,
+  survey: Survey,
   policy: Policy,
 ): Concern | undefined {
-  const files = beneath(folder);
+  const files = survey.beneath(folder);
   if (!files) return unlisted(folder, policy);
   const guard = weightiest(files.map((file) => guardOn(asResolved(file), policy)));
   if (!guard || (guard.weight === 'guarded' && (named || policy.mode === 'bypassPermissions'))) return undefined;
@@ -143,11 +144,11 @@ function treeConcern(
   return { weight: folder.reach === 'tracked' ? 'always' : guard.weight, reason };
 }
 
-function removalConcerns(part: CommandPart, beneath: Beneath, policy: Policy): (Concern | undefined)[] {
+function removalConcerns(part: CommandPart, survey: Survey, policy: Policy): (Concern | undefined)[] {
   const concerns = part.removes.map((target): Concern | undefined => {
     if (isCritical(target.real, policy) || isCritical(target.named, policy))
       return { weight: 'always', reason: `This would remove ${target.named} and all that it holds.` };
-    const files = beneath(target)?.map(asResolved);
+    const files = survey.beneath(target)?.map(asResolved);
     if (!files) return unlisted(target, policy);
     return weightiest(files.map((file) => editRestriction(file, policy) ?? settingsRemoval(file, policy)));
   });

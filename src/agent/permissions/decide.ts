@@ -64,7 +64,7 @@ function editConcerns({ tool, access }: Request, policy: Policy): (Concern | und
 }
 
 function callConcerns(request: Request, policy: Policy): (Concern | undefined)[] {
-  const { tool, access, beneath = () => undefined } = request;
+  const { tool, access, survey } = request;
   const { reads = [], edits, command, network, opaque } = access;
   if (policy.readsOnly && (edits || command || network || opaque))
     return [forbidden('The folder is open in Restricted Mode, where Redline only reads.')];
@@ -72,7 +72,7 @@ function callConcerns(request: Request, policy: Policy): (Concern | undefined)[]
   const concerns = reads
     .map((file) => readConcern(file, policy))
     .filter((concern) => !allowed || concern?.weight !== 'ordinary');
-  if (command) concerns.push(...commandConcerns(command, beneath, policy));
+  if (command) concerns.push(...commandConcerns(command, survey, policy));
   if (network && !allowed) {
     const rule = network.host ? `${tool}(domain:${network.host})` : tool;
     concerns.push({ weight: 'ordinary', reason: `This reaches ${network.host ?? 'the network'}.`, rule });

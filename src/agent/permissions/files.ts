@@ -3,7 +3,7 @@ import { isInside, type ResolvedPath } from '../../workspace/paths';
 import { forbidden, restriction, weightiest, type Concern } from './concern';
 import { specifierFor } from './path-rules';
 import { inWorkspace, isNote, isProtected, isSecret } from './places';
-import type { Policy } from './policy';
+import { acceptsEdits, type Policy } from './policy';
 import { matchesWildcard } from './wildcard';
 
 export const PLAN_REFUSAL = 'Plan mode changes nothing. Finish the plan, and present it with ExitPlanMode.';
@@ -63,7 +63,7 @@ export function editConcern(file: ResolvedPath, policy: Policy): Concern | undef
   if (held || policy.rules.onPath('allow', 'Edit', file)) return held;
   const rule = ruleFor('Edit', file);
   if (outside) return { weight: 'guarded', reason: outside, rule };
-  if (mode === 'acceptEdits' || mode === 'auto' || policy.rules.bare('allow', 'Edit')) return undefined;
+  if (acceptsEdits(policy) || policy.rules.bare('allow', 'Edit')) return undefined;
   return { weight: 'ordinary', reason: `Changing ${policy.paths.label(file.real)} needs your approval.`, rule };
 }
 
@@ -72,7 +72,7 @@ function isAllowed(tool: 'Read' | 'Edit', file: ResolvedPath, { rules }: Policy)
 }
 
 /** One rule cannot name both a link and its target. */
-function ruleFor(tool: 'Read' | 'Edit', { named, real }: ResolvedPath): string | undefined {
+export function ruleFor(tool: 'Read' | 'Edit', { named, real }: ResolvedPath): string | undefined {
   return named === real ? `${tool}(${specifierFor(real)})` : undefined;
 }
 

@@ -12,6 +12,7 @@ import { statOf } from '../../workspace/disk';
 import type { Journal } from '../journal';
 import type { Prompts } from '../prompts';
 import { mayAttach } from './decide';
+import { asResolved } from './files';
 import { modeItem, modeRefusal, offeredModes } from './modes';
 import type { Policy } from './policy';
 import type { PolicySource } from './policy-source';
@@ -35,7 +36,7 @@ export class Permissions {
   private readonly listed = new WeakMap<Policy['rules'], RuleEntry[]>();
   /** Added before the first message, when there is no log to hold them. */
   private readonly earlyDirectories: string[] = [];
-  private managedRulesOnly = false;
+  private latest?: { settings: Settings; policy: Policy };
 
   constructor(private readonly options: PermissionsOptions) {}
 
@@ -60,7 +61,7 @@ export class Permissions {
       readableFolders,
       noteFolders: noteFolders(settings),
     });
-    this.managedRulesOnly = settings.managedRulesOnly;
+    this.latest = { settings, policy };
     this.publish(settings, policy);
     return policy;
   }
@@ -75,6 +76,12 @@ export class Permissions {
     const { mode, directories } = await this.policy();
     const isPlain = mode === 'default' && directories.length === 0;
     return isPlain && !this.options.journal.state.sent.has('mode') ? [] : [modeItem(mode, directories)];
+  }
+
+  /** Whether a note to the model may quote the file, whose text may be the user's own. It goes by the last policy. */
+  mayQuote(file: string): boolean {
+    const policy = this.latest?.policy;
+    return policy !== undefined && mayAttach(asResolved(file), policy);
   }
 
   /** Leaves out text from guarded files, even if the user pinned it, and says so. */
@@ -131,7 +138,7 @@ export class Permissions {
   /** What a prompt offers besides "once". */
   offer(rules: string[]): CallPrompt['remember'] {
     const { paths, restricted } = this.options.source.options;
-    if (rules.length === 0 || this.managedRulesOnly) return undefined;
+    if (rules.length === 0 || this.latest?.settings.managedRulesOnly) return undefined;
     return { rules, file: paths.roots.length > 0 && !restricted() ? localSettingsFile(paths.folder) : undefined };
   }
 

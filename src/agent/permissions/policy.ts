@@ -24,12 +24,25 @@ export interface Policy {
   blocksOutside: { reads: boolean; writes: boolean };
 }
 
+/** What the disk holds where a command points. */
+export interface Survey {
+  /** The files that it reads or removes with a whole folder. Absent if they could not be listed. */
+  beneath: (tree: TreeRead) => string[] | undefined;
+  /** Whether writing here would destroy something that no checkpoint holds, such as a git-ignored file. */
+  beyondUndo: (file: string) => boolean;
+}
+
+export const EMPTY_SURVEY: Survey = { beneath: () => [], beyondUndo: () => false };
+
+export function acceptsEdits({ mode }: Policy): boolean {
+  return mode === 'acceptEdits' || mode === 'auto';
+}
+
 export interface Request {
   tool: string;
   input?: unknown;
   access: Access;
-  /** The files under the folders that a command reads or removes whole. A folder that could not be listed is absent. */
-  beneath?: (tree: TreeRead) => string[] | undefined;
+  survey: Survey;
   /** The user has allowed this very call. */
   approved?: boolean;
 }

@@ -2,9 +2,10 @@ import path from 'node:path';
 import type { CommandFacts, TreeRead } from '../../tools/shell/facts';
 import { statOf } from '../../workspace/disk';
 import { askGit } from '../../workspace/git';
+import { isInside } from '../../workspace/paths';
 import type { Search } from '../../workspace/search';
 import { isCritical } from './places';
-import type { Policy, Request } from './policy';
+import { acceptsEdits, type Policy, type Survey } from './policy';
 
 export interface SurveyTools {
   search: Search;
@@ -13,25 +14,40 @@ export interface SurveyTools {
 
 const TIMEOUT_MS = 5000;
 
-/** Lists the folders that a command reads or removes whole, so that the decision itself need not touch the disk. */
+/** Looks at the places that a command points to, so that the decision itself need not touch the disk. */
 export async function survey(
   { parts }: CommandFacts,
   policy: Policy,
   tools: SurveyTools,
   signal: AbortSignal,
-): Promise<Request['beneath']> {
+): Promise<Survey> {
   const keyOf = ({ reach, real }: TreeRead): string => `${reach} ${real}`;
   const listings = new Map<string, string[] | undefined>();
-  const deadline = AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]);
-  for (const { readsTrees, removes } of parts) {
-    for (const tree of [...readsTrees, ...removes.filter(({ real }) => !isCritical(real, policy))]) {
-      if (!listings.has(keyOf(tree)))
-        listings.set(keyOf(tree), await list(tree, tools, deadline).catch(() => undefined));
-    }
+  const listed = async (tree: TreeRead): Promise<string[] | undefined> => {
+    if (!listings.has(keyOf(tree))) listings.set(keyOf(tree), await list(tree, tools, signal).catch(() => undefined));
+    return listings.get(keyOf(tree));
+  };
+  const removed = parts.flatMap((part) => part.removes).filter(({ real }) => !isCritical(real, policy));
+  for (const tree of [...parts.flatMap((part) => part.readsTrees), ...removed]) await listed(tree);
+
+  const beyondUndo = new Set<string>();
+  const written = acceptsEdits(policy) ? parts.flatMap((part) => [...part.writes, ...part.redirects]) : [];
+  const recorded = new Map<string, Set<string>>();
+  for (const target of written) {
+    const removesFolder = removed.some(({ real }) => real === target.real) && statOf(target.real)?.isDirectory();
+    const lost = removesFolder ? await listed(target) : statOf(target.real)?.isFile() ? [target.real] : [];
+    if (lost?.length === 0) continue;
+    // Checkpoints hold the files of the workspace's roots that git does not ignore, but never a whole home folder.
+    const root = policy.paths.roots.find((each) => isInside(each, target.real) && !isInside(each, policy.paths.home));
+    if (root && !recorded.has(root))
+      recorded.set(root, new Set(await listed({ named: root, real: root, reach: 'unignored' })));
+    const isHeld = root && lost?.every((file) => recorded.get(root)!.has(file));
+    if (!isHeld || (removesFolder && statOf(path.join(target.real, '.git')))) beyondUndo.add(target.real);
   }
-  return (tree) => {
-    const { endings = [''] } = tree;
-    return listings.get(keyOf(tree))?.filter((file) => endings.some((ending) => file.endsWith(ending)));
+  return {
+    beneath: (tree) =>
+      listings.get(keyOf(tree))?.filter((file) => tree.endings?.some((end) => file.endsWith(end)) ?? true),
+    beyondUndo: (file) => beyondUndo.has(file),
   };
 }
 
@@ -50,6 +66,7 @@ async function list(
   }
   if (!statOf(folder)?.isDirectory()) return [];
   const flags = { visible: ['--no-hidden'], unignored: [], tracked: [], all: ['--no-ignore'] }[reach ?? 'all'];
-  const { lines, cutShort } = await search.run(['--files', ...flags], folder, { namesOnly: true, signal });
+  const options = { namesOnly: true, signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) };
+  const { lines, cutShort } = await search.run(['--files', ...flags], folder, options);
   return cutShort ? undefined : lines.map((line) => line.path);
 }

@@ -29,8 +29,8 @@ export function savingNote(label: string, written: string, saved: string): strin
   return `Saving ${label} also changed this:\n${quoteDifference(written, saved)}`;
 }
 
-export function collisionNote(label: string, collision: Collision, binary?: boolean): string {
-  const quoted = binary ? '' : `\n${quoteHunks([{ ...collision, removed: collision.base }])}`;
+export function collisionNote(label: string, collision: Collision, unquoted?: boolean): string {
+  const quoted = unquoted ? '' : `\n${quoteHunks([{ ...collision, removed: collision.base }])}`;
   return `This staged hunk of ${label} collided with the user's own change and was dropped:${quoted}`;
 }
 
@@ -38,6 +38,11 @@ export function fulfilledNote(stage: Stage, label: string): string {
   return stage === 'pending'
     ? `Your staged change to ${label} is now in the file.`
     : `Your change to ${label} was undone.`;
+}
+
+/** Every note that quotes a file does so after its first line. */
+export function unlessGuarded(note: string, mayQuote: boolean): string {
+  return mayQuote ? note : `${note.split('\n', 1)[0]} [not shown, as the file is guarded]`;
 }
 
 /** Names one hunk of a change, the way round that the model made it. */

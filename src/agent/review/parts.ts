@@ -13,5 +13,7 @@ export interface ReviewParts {
   sets: Record<Stage, ChangeSet>;
   files: LiveFiles;
   paths: Paths;
+  /** Whether a note to the model may quote the file's text. */
+  mayQuote: (path: string) => boolean;
   branchOf: (path: string) => string | undefined;
 }

@@ -6,7 +6,7 @@ import { replaceWhole } from '../../tools/text/replace';
 import { ChangeSet, type FileEdit, type Standing } from '../../workspace/change-set';
 import { pairWith } from '../../workspace/comparison';
 import { describeEdit } from '../../workspace/diff-view';
-import { alterationNote, collisionNote, decisionNote, nameChange, nameHunk, trialNote } from './notes';
+import { alterationNote, collisionNote, decisionNote, nameChange, nameHunk, trialNote, unlessGuarded } from './notes';
 import { STAGES, type ReviewParts } from './parts';
 import { Publisher } from './publisher';
 import { writeChange, writeOnTrial } from './writing';
@@ -90,7 +90,7 @@ export class Review {
   }
 
   decide({ stage, verdict, files, hunk: index, all, reason }: Omit<CommandOf<'decide'>, 'type'>): Promise<void> {
-    const { sets, paths } = this.options;
+    const { sets, paths, mayQuote } = this.options;
     const writes = (stage === 'pending') === (verdict === 'accept');
     return this.deciding(async () => {
       const decided: string[] = [];
@@ -104,7 +104,11 @@ export class Review {
         else sets[stage].reject(standing, hunk);
         // To keep what the model already takes as done is no news.
         if (stage === 'applied' && verdict === 'accept' && !onTrial) return;
-        decided.push(hunk ? nameHunk(paths.label(path), stage, hunk) : nameChange(paths, stage, standing, writes));
+        decided.push(
+          hunk
+            ? unlessGuarded(nameHunk(paths.label(path), stage, hunk), mayQuote(path))
+            : nameChange(paths, stage, standing, writes),
+        );
       });
       if (decided.length === 0) return;
       const id = this.note([decisionNote(stage, verdict, decided, reason), ...afterSave], verdict === 'reject');
@@ -114,7 +118,7 @@ export class Review {
 
   /** The user's own version of the proposed side. */
   alter(file: ShownFile, text: string): Promise<void> {
-    const { sets, files, paths } = this.options;
+    const { sets, files, paths, mayQuote } = this.options;
     return this.deciding(async () => {
       const standing = await sets.pending.standing(file.path);
       if (standing?.revision !== file.revision) throw new Error('The proposal has changed since you began to edit it.');
@@ -125,13 +129,14 @@ export class Review {
       if (altered === merged) return;
       await files.check(file.path, { text: altered, format: change.format });
       sets.pending.put({ ...change, ...pairWith(standing, altered) });
-      this.lastAcceptNoteId = this.note([alterationNote(paths.label(file.path), merged, altered)], true);
+      const note = alterationNote(paths.label(file.path), merged, altered);
+      this.lastAcceptNoteId = this.note([unlessGuarded(note, mayQuote(file.path))], true);
     });
   }
 
   /** Drops a colliding hunk, and gives what the model is told of it. */
   async dropStale(stage: Stage, file: ShownFile, index: number): Promise<string | undefined> {
-    const { sets, paths } = this.options;
+    const { sets, paths, mayQuote } = this.options;
     let told: string | undefined;
     await this.deciding(() =>
       this.eachShown(stage, [file], (standing) => {
@@ -139,7 +144,7 @@ export class Review {
         if (!collision) return;
         sets[stage].reject(standing, collision);
         if (stage === 'applied') return;
-        told = collisionNote(paths.label(file.path), collision, standing.change.format.binary);
+        told = collisionNote(paths.label(file.path), collision, standing.change.format.binary || !mayQuote(file.path));
         this.note([told], true);
       }),
     );

@@ -1,11 +1,11 @@
 import type { ChangeSet, Standing } from '../../workspace/change-set';
 import type { LineHunk } from '../../workspace/lines';
-import { savingNote } from './notes';
+import { savingNote, unlessGuarded } from './notes';
 import type { ReviewParts } from './parts';
 
 /** Writes, and tells what saving in the editor (a formatter, say) changed besides. */
 export async function writeChange(
-  { files, paths }: ReviewParts,
+  { files, paths, mayQuote }: ReviewParts,
   set: ChangeSet,
   standing: Standing,
   hunks?: LineHunk[],
@@ -13,7 +13,7 @@ export async function writeChange(
   const written = await set.accept(standing, hunks);
   const saved = written && (await files.read(written.path))?.text;
   if (!written || saved === undefined || saved === written.text) return '';
-  return savingNote(paths.label(written.path), written.text, saved);
+  return unlessGuarded(savingNote(paths.label(written.path), written.text, saved), mayQuote(written.path));
 }
 
 /** Writes a pending change, and keeps the way back as an applied one. */

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { decide } from '../../../src/agent/permissions/decide';
+import { EMPTY_SURVEY } from '../../../src/agent/permissions/policy';
 import { MODES } from '../../../src/protocol/modes';
 import { startAgent } from '../../support/agent';
 import { bash, edit, glob, grep, move, read, remove, write } from '../../support/tools';
@@ -15,7 +16,7 @@ async function startDeciding(permissions = {}, { settings = {}, ...options } = {
   const { toolbox, permissions: own } = redline.conversation;
   const decision = async ({ name, input, access = undefined }, mode = 'default') => {
     const request = { tool: name, input, access: access ?? (await toolbox.prepare(name, input)).access };
-    return decide({ ...request, beneath: () => [] }, { ...(await own.policy()), mode });
+    return decide({ ...request, survey: EMPTY_SURVEY }, { ...(await own.policy()), mode });
   };
   const verdict = async (made, mode?) => {
     const { verdict, staging } = await decision(made, mode);

@@ -76,3 +76,16 @@ test('a key that the user fills in does not come back in the complaint about an 
   await turn(edit('.env', 'A=1\nKEY=fake-token-here\nB=2', 'x'));
   expect(fake.whole()).not.toContain(TOKEN);
 });
+
+test('a key that the user types into a staged file is quoted neither in a note nor after compaction', async () => {
+  const { turn, fake, conversation, changes, handle, idle } = await startAgent();
+  await turn(write('.env', 'KEY=\n'));
+  await conversation.review.alter(changes()[0], `KEY=${TOKEN}\n`);
+  await turn();
+  expect(fake.newest()).toContain('altered your staged version of .env');
+  fake.script('A summary.');
+  await handle({ type: 'compact' });
+  await idle();
+  await turn();
+  expect(JSON.stringify(fake.requests.map(({ body }) => body))).not.toContain(TOKEN);
+});
