@@ -11,15 +11,22 @@ const shared = { bundle: true, minify: true, sourcemap: 'linked', format: 'esm',
 // Splitting makes each `import()` a file of its own, which is neither read nor parsed before its first use.
 const forNode = { ...shared, ...FOR_NODE };
 
+// It lies beside the chunk that starts it.
+const imageWorker = 'src/tools/media/image-worker.js';
+
 fs.rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
     ...forNode,
-    entryPoints: { cli: 'src/hosts/terminal/cli.ts' },
+    entryPoints: { cli: 'src/hosts/terminal/cli.ts', 'cli/image-worker': imageWorker },
     outdir: 'dist',
     chunkNames: 'cli/[name]-[hash]',
   }),
-  build({ ...forNode, entryPoints: { extension: 'src/hosts/vscode/extension.ts' }, outdir: 'dist/extension' }),
+  build({
+    ...forNode,
+    entryPoints: { extension: 'src/hosts/vscode/extension.ts', 'image-worker': imageWorker },
+    outdir: 'dist/extension',
+  }),
   build({
     ...shared,
     entryPoints: { panel: 'webview/main.tsx' },

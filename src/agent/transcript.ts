@@ -1,5 +1,5 @@
 import type { Item, ToolItem } from '../protocol/items';
-import type { Entry } from '../store/entries';
+import type { Entry, EntryOf } from '../store/entries';
 
 /** A streamed block and its logged form share this id, so the one replaces the other in place. */
 export function blockItemId(stepId: string, index: number): string {
@@ -25,9 +25,20 @@ export function itemsOf(entry: Entry): Item[] {
     case 'compaction':
       return [{ kind: 'summary', id: entry.id, text: entry.summary }];
     case 'result':
+      return [withImages(entry)];
     case 'shown':
       return [entry.item];
     default:
       return [];
   }
+}
+
+/** Taken from the result, so that the log holds an image once. */
+function withImages({ item, content }: EntryOf<'result'>): ToolItem {
+  const sources =
+    typeof content === 'string' ? [] : content.flatMap((part) => (part.type === 'image' ? part.source : []));
+  const images = sources.flatMap((source) =>
+    source.type === 'base64' ? `data:${source.media_type};base64,${source.data}` : [],
+  );
+  return images.length > 0 ? { ...item, images } : item;
 }

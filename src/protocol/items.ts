@@ -32,6 +32,8 @@ export interface ToolItem {
   path?: string;
   line?: number;
   diffs?: FileDiff[];
+  /** The images that the model was given, as `data:` addresses. */
+  images?: string[];
 }
 
 export interface NoticeItem {

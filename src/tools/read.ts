@@ -1,24 +1,28 @@
 import * as z from 'zod';
 import { counted } from '../protocol/wording';
 import { FileTooLargeError, readLines } from '../workspace/disk';
+import { encode, type TextFile } from '../workspace/encoding';
 import { splitLines } from '../workspace/lines';
 import type { Workspace } from '../workspace/workspace';
 import { MAX_LINE_CHARACTERS, numberedLines } from './text/numbered';
 import { defineTool, type Tool, type ToolOutcome } from './tool';
 
 const DEFAULT_LINES = 2000;
+const IMAGE_NAME = /\.(png|jpe?g|gif|webp|bmp|tiff?|heic|avif)$/i;
+const PDF_NAME = /\.pdf$/i;
 
 export function readTool({ paths, staged }: Workspace): Tool {
   return defineTool({
     name: 'Read',
-    description: `Read a file, with line numbers, up to ${DEFAULT_LINES} lines at a time.`,
+    description: `Read a file, with line numbers, up to ${DEFAULT_LINES} lines at a time. Also images, PDFs and notebooks.`,
     readOnly: true,
     schema: z.object({
       file_path: z.string().min(1),
       offset: z.int().nonnegative().optional().describe('First line, from 1'),
       limit: z.int().positive().optional().describe('Number of lines'),
+      pages: z.string().optional().describe('Of a PDF, such as "1-5"'),
     }),
-    prepare({ file_path, offset, limit = DEFAULT_LINES }) {
+    prepare({ file_path, offset, limit = DEFAULT_LINES, pages }) {
       const file = paths.resolve(file_path);
       const label = paths.label(file.real);
       return {
@@ -29,25 +33,41 @@ export function readTool({ paths, staged }: Workspace): Tool {
         async run() {
           const first = Math.max(offset ?? 1, 1);
           const content = await staged.read(file.real).catch((error: unknown) => {
-            if (error instanceof FileTooLargeError) return 'huge' as const;
+            const isMedia = IMAGE_NAME.test(label) || PDF_NAME.test(label);
+            if (error instanceof FileTooLargeError && !isMedia) return 'huge' as const;
             throw error;
           });
           if (content === 'huge') return pageOfHugeFile(file.real, first, Math.min(limit, DEFAULT_LINES));
           if (!content) throw new Error(`${label} does not exist. Find the file with Glob.`);
-          if (content.format.binary) {
-            return {
-              content: `${label} is a binary file of ${counted(content.text.length, 'byte')}.`,
-              brief: 'binary',
-            };
+          if (
+            content.text.startsWith('%PDF-') ||
+            (PDF_NAME.test(label) && content.text.slice(0, 1024).includes('%PDF-'))
+          ) {
+            const { readPdf } = await import('./media/pdf');
+            return readPdf(await encode(content), label, pages);
           }
-          return {
-            ...page(content.text, first, limit),
-            seen: { path: file.real, text: content.text },
-          };
+          if (content.format.binary) return readBinary(content, label);
+          const cells = /\.ipynb$/i.test(label) ? await pageOfNotebook(content.text, first, limit) : undefined;
+          return { ...(cells ?? page(content.text, first, limit)), seen: { path: file.real, text: content.text } };
         },
       };
     },
   });
+}
+
+async function readBinary(file: TextFile, label: string): Promise<ToolOutcome> {
+  const [bytes, { admitImage, isImage }] = await Promise.all([encode(file), import('./media/image')]);
+  if (!IMAGE_NAME.test(label) && !isImage(bytes))
+    return { content: `${label} is a binary file of ${counted(bytes.length, 'byte')}.`, brief: 'binary' };
+  const content = await admitImage(bytes, label);
+  if (content[0]?.type === 'text') throw new Error(content[0].text);
+  return { content, brief: 'image' };
+}
+
+async function pageOfNotebook(text: string, first: number, limit: number): Promise<ToolOutcome | undefined> {
+  const { parseNotebook, readCells } = await import('./media/notebook');
+  const notebook = parseNotebook(text);
+  return notebook && readCells(notebook, first, limit);
 }
 
 function page(text: string, first: number, limit: number): ToolOutcome {
