@@ -1,1 +1,37 @@
-export {};
+import '@vscode/codicons/dist/codicon.css';
+import './base.css';
+import { batch } from '@preact/signals';
+import { render } from 'preact';
+import type { ConversationEvent, PanelEvent } from '../src/protocol/events';
+import { App } from './app';
+import { listen, send } from './channel';
+import { draft } from './composer/draft';
+import { historyShown, showHistory } from './history/history';
+import { onKeys } from './keys';
+import { fold, panel, working } from './state';
+
+function receive(events: PanelEvent[]): void {
+  const ofConversation: ConversationEvent[] = [];
+  for (const event of events) {
+    if (event.type === 'panel') panel.value = { ...panel.value, ...event.patch };
+    else if (event.type === 'setDraft') draft.restore(event.text);
+    else if (event.type === 'insertText') draft.insert(event.text);
+    else if (event.type === 'focusInput') draft.focus();
+    else if (event.type === 'showHistory') showHistory();
+    else ofConversation.push(event);
+    if (event.type === 'snapshot' || event.type === 'focusInput') historyShown.value = false;
+  }
+  fold(ofConversation);
+}
+
+function reportFocus(): void {
+  send({ type: 'focusChanged', focused: document.hasFocus() });
+}
+
+render(<App />, document.getElementById('root')!);
+listen((events) => batch(() => receive(events)));
+window.addEventListener('focus', reportFocus);
+window.addEventListener('blur', reportFocus);
+document.addEventListener('keydown', onKeys({ Escape: () => working.value && send({ type: 'stop' }) }));
+send({ type: 'ready' });
+if (document.hasFocus()) reportFocus();

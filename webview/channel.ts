@@ -1,0 +1,17 @@
+// The only module that knows how the panel reaches its host.
+import type { Command } from '../src/protocol/commands';
+import type { PanelEvent } from '../src/protocol/events';
+
+declare function acquireVsCodeApi(): { postMessage(command: Command): void };
+
+const host = acquireVsCodeApi();
+
+export function send(command: Command): void {
+  host.postMessage(command);
+}
+
+export function listen(receive: (events: PanelEvent[]) => void): void {
+  window.addEventListener('message', ({ data }) => {
+    if (Array.isArray(data)) receive(data as PanelEvent[]);
+  });
+}

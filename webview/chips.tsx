@@ -1,0 +1,28 @@
+import './chips.css';
+import type { JSX } from 'preact';
+import type { Chip } from '../src/protocol/attachments';
+import { send } from './channel';
+import { Icon, IconButton } from './controls';
+
+const ICONS: Record<Chip['kind'], string> = { selection: 'selection', openFile: 'file', tabs: 'files', text: 'note' };
+
+export function Chips({ chips, onRemove }: { chips: Chip[]; onRemove?: (id: string) => void }): JSX.Element | null {
+  if (chips.length === 0) return null;
+  return (
+    <ul class="chips" aria-label="Context">
+      {chips.map(({ id, kind, label, detail, path, line }) => (
+        <li key={id} class="chip" title={detail}>
+          <Icon name={ICONS[kind]} />
+          {path ? (
+            <button class="plain clipped" onClick={() => send({ type: 'openFile', path, line })}>
+              {label}
+            </button>
+          ) : (
+            <span class="clipped">{label}</span>
+          )}
+          {onRemove && <IconButton icon="close" label={`Remove ${label}`} onClick={() => onRemove(id)} />}
+        </li>
+      ))}
+    </ul>
+  );
+}

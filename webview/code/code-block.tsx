@@ -1,0 +1,58 @@
+import './code.css';
+import type { JSX } from 'preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { send } from '../channel';
+import { IconButton } from '../controls';
+import { inGroups } from '../lazy';
+import { colour, highlighterFor } from './highlight';
+
+/** A block that streams is coloured again only in its last group of lines. */
+const GROUP_LINES = 150;
+const COPIED_MS = 1500;
+
+export function CodeBlock({ code, language }: { code: string; language: string }): JSX.Element {
+  const [copied, setCopied] = useState(false);
+  useEffect(() => {
+    if (!copied) return;
+    const timer = setTimeout(() => setCopied(false), COPIED_MS);
+    return () => clearTimeout(timer);
+  }, [copied]);
+  const copy = (): void => {
+    send({ type: 'useCode', action: 'copy', code });
+    setCopied(true);
+  };
+  return (
+    <div class="code-block card">
+      <div class="code-head">
+        <span class="clipped faint">{language}</span>
+        <IconButton icon={copied ? 'check' : 'copy'} label="Copy" onClick={copy} />
+        <IconButton icon="insert" label="Insert" onClick={() => send({ type: 'useCode', action: 'insert', code })} />
+        <IconButton
+          icon="diff-single"
+          label="Apply as a diff"
+          onClick={() => send({ type: 'useCode', action: 'apply', code })}
+        />
+      </div>
+      <pre class="code">
+        {inGroups(code.split('\n'), GROUP_LINES).map((lines) => (
+          <Coloured code={lines.join('\n')} language={language} />
+        ))}
+      </pre>
+    </div>
+  );
+}
+
+function Coloured({ code, language }: { code: string; language: string }): JSX.Element {
+  const highlighter = highlighterFor(language);
+  return useMemo(
+    () => (
+      <>
+        {colour(code.split('\n'), language, highlighter).map((spans) => [
+          spans.map(({ text, classes }) => (classes ? <span class={classes}>{text}</span> : text)),
+          '\n',
+        ])}
+      </>
+    ),
+    [code, language, highlighter],
+  );
+}

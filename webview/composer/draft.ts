@@ -1,0 +1,65 @@
+import { signal } from '@preact/signals';
+import { createRef } from 'preact';
+import { send } from '../channel';
+
+const SAVE_AFTER_MS = 300;
+
+/** The message being typed. The text area holds it, and is never rewritten while the user types. */
+class Draft {
+  readonly box = createRef<HTMLTextAreaElement>();
+  readonly isEmpty = signal(true);
+  private saveTimer?: number;
+
+  get text(): string {
+    return this.box.current!.value;
+  }
+
+  changed(): void {
+    this.isEmpty.value = !this.text.trim();
+    this.cancelSave();
+    this.saveTimer = setTimeout(() => this.flush(), SAVE_AFTER_MS);
+  }
+
+  flush(): void {
+    if (this.saveTimer === undefined) return;
+    this.cancelSave();
+    send({ type: 'saveDraft', text: this.text });
+  }
+
+  /** Empties the box, and gives what was in it. */
+  take(): string {
+    const { text } = this;
+    this.cancelSave();
+    this.set('');
+    return text;
+  }
+
+  /** Shows the host's draft. Typing that the host has yet to hear of is kept. */
+  restore(saved: string): void {
+    if (this.saveTimer === undefined) this.set(saved);
+    else if (!this.text.startsWith(saved)) this.set(`${saved}\n${this.text}`);
+  }
+
+  insert(text: string): void {
+    const box = this.box.current!;
+    const gap = /\S/.test(box.value.charAt(box.selectionStart - 1)) && !/^\s/.test(text) ? ' ' : '';
+    box.setRangeText(gap + text, box.selectionStart, box.selectionEnd, 'end');
+    this.changed();
+  }
+
+  focus(): void {
+    this.box.current!.focus();
+  }
+
+  private set(text: string): void {
+    this.box.current!.value = text;
+    this.isEmpty.value = !text.trim();
+  }
+
+  private cancelSave(): void {
+    clearTimeout(this.saveTimer);
+    this.saveTimer = undefined;
+  }
+}
+
+export const draft = new Draft();

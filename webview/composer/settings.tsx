@@ -1,0 +1,85 @@
+import type { JSX } from 'preact';
+import { modelInfo, MODELS, type Effort } from '../../src/protocol/models';
+import { MODE_LABELS, MODES } from '../../src/protocol/modes';
+import { send } from '../channel';
+import { Picker } from '../controls';
+import { status } from '../state';
+
+const EFFORT_NAMES: Record<Effort, string> = {
+  low: 'Low',
+  medium: 'Medium',
+  high: 'High',
+  xhigh: 'Extra high',
+  max: 'Max',
+};
+const NEARLY_FULL_PERCENT = 80;
+
+/** The line below the input. */
+export function Settings(): JSX.Element {
+  if (!status.value) return <div class="settings" />;
+  const { mode, effort, contextTokens, costUsd, readOnly } = status.value;
+  const model = modelInfo(status.value.model);
+  const offered = MODELS.filter(({ note }) => note);
+  if (!offered.some(({ id }) => id === model.id)) offered.push(model);
+  const pickModel = (id: string): void =>
+    send({ type: 'setModel', model: id, effort: modelInfo(id).efforts.find((known) => known === effort) });
+  return (
+    <div class="settings">
+      <Picker
+        label="Mode"
+        value={mode}
+        disabled={readOnly}
+        options={MODES.map((value) => ({ value, name: MODE_LABELS[value].name, note: MODE_LABELS[value].meaning }))}
+        onPick={(picked) => send({ type: 'setMode', mode: picked })}
+      />
+      <Picker
+        label="Model"
+        value={model.id}
+        disabled={readOnly}
+        options={offered.map(({ id, name, note }) => ({ value: id, name, note }))}
+        onPick={pickModel}
+      />
+      {model.efforts.length > 0 && (
+        <Picker<Effort | 'default'>
+          label="Effort"
+          value={effort ?? 'default'}
+          disabled={readOnly}
+          options={[
+            { value: 'default', name: 'Default effort' },
+            ...model.efforts.map((value) => ({ value, name: EFFORT_NAMES[value] })),
+          ]}
+          onPick={(picked) =>
+            send({ type: 'setModel', model: model.id, effort: picked === 'default' ? undefined : picked })
+          }
+        />
+      )}
+      <span class="usage faint">
+        {contextTokens > 0 && <ContextMeter used={contextTokens} limit={model.contextTokens} />}
+        {costUsd > 0 && (
+          <span title="Estimated cost of this conversation">
+            {costUsd < 0.01 ? '<$0.01' : `$${costUsd.toFixed(2)}`}
+          </span>
+        )}
+      </span>
+    </div>
+  );
+}
+
+function ContextMeter({ used, limit }: { used: number; limit: number }): JSX.Element {
+  const percent = Math.min(100, Math.ceil((100 * used) / limit));
+  return (
+    <span
+      class={percent >= NEARLY_FULL_PERCENT ? 'meter nearly-full' : 'meter'}
+      role="meter"
+      aria-label="Context used"
+      aria-valuenow={percent}
+      title={`Context: ${used.toLocaleString('en-US')} of ${limit.toLocaleString('en-US')} tokens`}
+    >
+      <svg viewBox="0 0 14 14" aria-hidden="true">
+        <circle cx="7" cy="7" r="5.5" opacity="0.3" />
+        <circle cx="7" cy="7" r="5.5" pathLength={100} stroke-dasharray={`${percent} 100`} />
+      </svg>
+      {percent}%
+    </span>
+  );
+}

@@ -1,0 +1,67 @@
+import './dock.css';
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { send } from '../channel';
+import { Button, Icon, IconButton, Note } from '../controls';
+import { ChangeBars } from '../review/change-bar';
+import { panel, status } from '../state';
+
+export function Banner(): JSX.Element | null {
+  const { banner } = panel.value;
+  if (!banner) return null;
+  return (
+    <div class="banner">
+      <Note>{banner}</Note>
+    </div>
+  );
+}
+
+/** What stands above the input. */
+export function Dock(): JSX.Element | null {
+  if (!status.value) return null;
+  const { readOnly, unfinished, working, retry, queue } = status.value;
+  return (
+    <div class="dock">
+      {panel.value.restricted && (
+        <Note icon="shield">Restricted Mode: Redline only reads until you trust this folder.</Note>
+      )}
+      {readOnly && (
+        <Note icon="lock" action={<Button onClick={() => send({ type: 'takeOver' })}>Take over</Button>}>
+          Read-only: this conversation is open elsewhere.
+        </Note>
+      )}
+      {retry && <Retry {...retry} />}
+      {unfinished && !working && !readOnly && (
+        <Note icon="debug-pause" action={<Button onClick={() => send({ type: 'continue' })}>Continue</Button>}>
+          The last turn did not finish.
+        </Note>
+      )}
+      <ChangeBars />
+      {queue.length > 0 && (
+        <ul aria-label="Queued">
+          {queue.map(({ id, text }) => (
+            <li key={id} class="line faint queued" title={text}>
+              <Icon name="history" />
+              <span class="clipped">{text}</span>
+              <IconButton icon="close" label="Remove from the queue" onClick={() => send({ type: 'dropQueued', id })} />
+            </li>
+          ))}
+        </ul>
+      )}
+    </div>
+  );
+}
+
+function Retry({ at, reason }: { at: number; reason: string }): JSX.Element {
+  const [, setTicks] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setTicks((ticks) => ticks + 1), 250);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.ceil((at - Date.now()) / 1000);
+  return (
+    <Note level="warning" icon="sync">
+      {reason} {seconds > 0 ? `Retrying in ${seconds} s.` : 'Retrying…'}
+    </Note>
+  );
+}

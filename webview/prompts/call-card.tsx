@@ -1,0 +1,95 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { FileChange } from '../../src/protocol/changes';
+import type { CommandOf } from '../../src/protocol/commands';
+import type { CallPrompt } from '../../src/protocol/prompts';
+import { counted } from '../../src/protocol/wording';
+import { send } from '../channel';
+import { Button, Field, Icon, Note } from '../controls';
+import { shown } from '../review/decisions';
+import { changes } from '../state';
+import { VisibleText } from '../visible-text';
+import { useArmed } from './guard';
+
+type Choice = CommandOf<'answer'>['choice'];
+
+/** A longer command is not quoted on a button, where only a part of it would fit. */
+const MAX_QUOTED_CHARACTERS = 40;
+const MAX_NAMED_FILES = 5;
+
+export function CallCard({ prompt }: { prompt: CallPrompt }): JSX.Element {
+  const { id, tool, subject, purpose, reason, afterRefusal } = prompt;
+  const [ownReason, setOwnReason] = useState('');
+  const waitsFor = new Set(prompt.pending);
+  const pending = changes.value.filter(({ stage, path }) => stage === 'pending' && waitsFor.has(path));
+  const undecided = pending.filter((change) => change.ownClickReason || change.stale.length > 0);
+  const files = pending.filter((change) => !undecided.includes(change)).map(shown);
+  const armed = useArmed(JSON.stringify([subject, afterRefusal, files, undecided.length]));
+
+  const answer = (choice: Choice): void => {
+    if (choice === 'deny') send({ type: 'answer', id, choice, reason: ownReason.trim() || undefined });
+    else send({ type: 'answer', id, choice, files });
+  };
+  const blocked = files.length === 0 && undecided.length > 0;
+  const button = (choice: Choice, label: ComponentChildren, look?: 'primary'): JSX.Element => (
+    <Button look={look} disabled={!armed || (blocked && choice !== 'deny')} onClick={() => answer(choice)}>
+      <span>{label}</span>
+    </Button>
+  );
+  const accepted = counted(files.length, 'file');
+  const quoted = subject.length <= MAX_QUOTED_CHARACTERS && /^[ -~]*$/.test(subject) ? <code>{subject}</code> : 'this';
+
+  return (
+    <section class="card prompt" aria-label="Approval" tabIndex={-1}>
+      <h3>
+        <Icon name={tool === 'Bash' ? 'terminal' : 'shield'} />
+        {tool === 'Bash' ? 'Run this command?' : `Use ${tool}?`}
+      </h3>
+      <pre class="code subject">
+        <VisibleText text={subject} />
+      </pre>
+      {purpose && <p>{purpose}</p>}
+      {reason && <p class="faint">{reason}</p>}
+      {afterRefusal && (
+        <Note>
+          You rejected or altered an edit that Redline has yet to hear of.
+          {files.length > 0 && ` Running also accepts the ${accepted} still under review.`}
+        </Note>
+      )}
+      {undecided.length > 0 && <Note level="warning">Decide on {namesOf(undecided)} before this can run.</Note>}
+      <div class="actions">
+        {afterRefusal ? (
+          <>
+            {button('deny', 'Send back', 'primary')}
+            {button('allow', 'Run with what I kept')}
+          </>
+        ) : (
+          <>
+            {files.length === 0 && button('allow', 'Allow', 'primary')}
+            {files.length > 0 &&
+              button(
+                'allow',
+                <>
+                  Accept {accepted} and run {quoted}
+                </>,
+                'primary',
+              )}
+            {files.length > 0 && button('allowAndKeepApplying', 'Apply and keep going for this turn')}
+            {button('deny', 'Deny')}
+          </>
+        )}
+      </div>
+      <Field
+        label="Reason for saying no (optional)"
+        onInput={setOwnReason}
+        keys={{ Enter: () => armed && ownReason.trim() !== '' && answer('deny') }}
+      />
+    </section>
+  );
+}
+
+function namesOf(files: FileChange[]): string {
+  const names = files.slice(0, MAX_NAMED_FILES).map(({ label, stale }) => (stale.length ? `${label} (stale)` : label));
+  if (files.length > names.length) names.push(`${files.length - names.length} more`);
+  return new Intl.ListFormat('en').format(names);
+}

@@ -1,0 +1,16 @@
+import './prompts.css';
+import type { JSX } from 'preact';
+import type { Prompt } from '../../src/protocol/prompts';
+import { status } from '../state';
+import { CallCard } from './call-card';
+
+export function Prompts(): JSX.Element {
+  return <>{status.value?.prompts.map(cardOf)}</>;
+}
+
+function cardOf(prompt: Prompt): JSX.Element {
+  switch (prompt.kind) {
+    case 'call':
+      return <CallCard key={prompt.id} prompt={prompt} />;
+  }
+}

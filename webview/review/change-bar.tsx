@@ -1,0 +1,91 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { FileChange } from '../../src/protocol/changes';
+import { counted } from '../../src/protocol/wording';
+import { send } from '../channel';
+import { Button, Chevron, Icon, IconButton, Note, Twistie } from '../controls';
+import { changes, readOnly, working } from '../state';
+import { decide, shown, verbsFor } from './decisions';
+import { Counts, FileLabel } from './file-label';
+
+export function ChangeBars(): JSX.Element {
+  const { pending, trial, applied } = Object.groupBy(changes.value, ({ stage, onTrial }) =>
+    onTrial ? 'trial' : stage,
+  );
+  return (
+    <>
+      {applied && <ChangeBar name="Applied changes" heading="Applied" files={applied} />}
+      {trial && <ChangeBar name="Changes on trial" heading="Trying" files={trial} />}
+      {pending && (
+        <ChangeBar name="Pending changes" heading={working.value ? 'To review' : 'Not applied yet'} files={pending} />
+      )}
+    </>
+  );
+}
+
+function ChangeBar({ name, heading, files }: { name: string; heading: string; files: FileChange[] }): JSX.Element {
+  const [open, setOpen] = useState(false);
+  const { stage } = files[0]!;
+  const verbs = verbsFor(files[0]!);
+  const ownClicks = files.filter((file) => file.ownClickReason).length;
+  const otherBranch = files.find((file) => file.otherBranch)?.otherBranch;
+  const cannotAccept = readOnly.value || ownClicks === files.length;
+  return (
+    <section class="card change-bar" aria-label={name}>
+      <div class="change-head">
+        <Twistie open={open} onToggle={setOpen}>
+          <Chevron open={open} />
+          <span class="clipped">
+            {heading}: {counted(files.length, 'file')}
+          </span>{' '}
+          <Counts diffs={files} />
+        </Twistie>
+        <div class="actions">
+          <IconButton
+            icon="diff-multiple"
+            label="Review all in the editor"
+            onClick={() => send({ type: 'openDiff', stage })}
+          />
+          {stage === 'pending' && (
+            <Button
+              look="quiet"
+              title="Write the files now, and keep them under review"
+              disabled={cannotAccept}
+              onClick={() => send({ type: 'tryChanges', files: files.map(shown) })}
+            >
+              Try it
+            </Button>
+          )}
+          <Button look="primary" disabled={cannotAccept} onClick={() => decide('accept', files, { all: true })}>
+            {verbs.accept} all
+          </Button>
+          <Button disabled={readOnly.value} onClick={() => decide('reject', files, { all: true })}>
+            {verbs.reject} all
+          </Button>
+        </div>
+      </div>
+      {otherBranch && (
+        <Note level="warning" icon="git-branch">
+          Made on the branch {otherBranch}.
+        </Note>
+      )}
+      {ownClicks > 0 && (
+        <Note level="warning" icon="shield">
+          {counted(ownClicks, 'file needs', 'files need')} a separate decision.
+        </Note>
+      )}
+      {open && (
+        <ul class="file-list">
+          {files.map((file) => (
+            <li key={file.path}>
+              <button class="plain list-row" onClick={() => send({ type: 'openDiff', stage, path: file.path })}>
+                <Icon name={file.stale.length > 0 ? 'warning' : file.ownClickReason ? 'shield' : 'file'} />
+                <FileLabel diff={file} />
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,54 @@
+// What the host has said, as signals. Each is narrow, so that a token redraws one row and nothing else.
+import { computed, signal, type ReadonlySignal, type Signal } from '@preact/signals';
+import type { FileChange } from '../src/protocol/changes';
+import type { ConversationEvent, ConversationStatus, PanelState } from '../src/protocol/events';
+import type { Item } from '../src/protocol/items';
+import { View } from '../src/protocol/view';
+
+export const panel = signal<PanelState>({ connected: true, restricted: false, banner: null, chips: [], history: [] });
+/** Absent until the first snapshot. */
+export const status = signal<ConversationStatus>();
+export const itemIds = signal<string[]>([]);
+export const changes = signal<FileChange[]>([]);
+
+export const conversationId = computed(() => status.value?.id);
+export const working = computed(() => status.value?.working ?? false);
+export const readOnly = computed(() => status.value?.readOnly ?? false);
+export const needsInput = computed(() => (status.value?.prompts.length ?? 0) > 0);
+
+let view: View | undefined;
+const watchedItems = new Map<string, Signal<Item | undefined>>();
+
+export function itemSignal(id: string): ReadonlySignal<Item | undefined> {
+  if (!watchedItems.has(id)) watchedItems.set(id, signal(view?.items.get(id)));
+  return watchedItems.get(id)!;
+}
+
+export function fold(events: ConversationEvent[]): void {
+  let itemsMoved = false;
+  let changesMoved = false;
+  for (const event of events) {
+    if (event.type === 'snapshot') {
+      if (view?.status.id !== event.snapshot.status.id) watchedItems.clear();
+      view = new View(event.snapshot);
+      for (const id of watchedItems.keys()) refreshItem(id);
+      itemsMoved = changesMoved = true;
+    } else if (view) {
+      const count = view.items.size;
+      view.apply(event);
+      itemsMoved ||= view.items.size !== count;
+      changesMoved ||= event.type === 'change' || event.type === 'removeChange';
+      if (event.type === 'item') refreshItem(event.item.id);
+      else if (event.type === 'append' || event.type === 'removeItem') refreshItem(event.id);
+    }
+  }
+  if (!view) return;
+  status.value = view.status;
+  if (itemsMoved) itemIds.value = [...view.items.keys()];
+  if (changesMoved) changes.value = [...view.changes.values()];
+}
+
+function refreshItem(id: string): void {
+  const watched = watchedItems.get(id);
+  if (watched) watched.value = view?.items.get(id);
+}

@@ -1,0 +1,54 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Item } from '../../src/protocol/items';
+import { Chips } from '../chips';
+import { Chevron, Note, Twistie } from '../controls';
+import { Markdown } from '../markdown/markdown';
+import { itemSignal } from '../state';
+import { ToolRow } from './tool-row';
+
+export function Row({ id }: { id: string }): JSX.Element | null {
+  const item = itemSignal(id).value;
+  return item ? <div class={`row row-${item.kind}`}>{contentOf(item)}</div> : null;
+}
+
+function contentOf(item: Item): JSX.Element {
+  switch (item.kind) {
+    case 'user':
+      return (
+        <article aria-label="You">
+          <div class="said">{item.text}</div>
+          <Chips chips={item.chips} />
+        </article>
+      );
+    case 'reply':
+      return <Markdown text={item.text} />;
+    case 'thinking':
+      return <Thinking text={item.text} />;
+    case 'tool':
+      return <ToolRow item={item} />;
+    case 'notice':
+      return <Note level={item.level}>{item.text}</Note>;
+  }
+}
+
+/** Narration between calls arrives as thinking, so the folded line shows how it begins. */
+function Thinking({ text }: { text: string }): JSX.Element {
+  const [open, setOpen] = useState(false);
+  const firstLine = /\S.{0,300}/.exec(text)?.[0].replace(/\*\*|`|^#+ /g, '');
+  return (
+    <>
+      <div class="line faint">
+        <Twistie open={open} onToggle={setOpen}>
+          <Chevron open={open} />
+          <span class="clipped">{open || !firstLine ? 'Thinking' : firstLine}</span>
+        </Twistie>
+      </div>
+      {open && (
+        <div class="unfolded faint">
+          <Markdown text={text} />
+        </div>
+      )}
+    </>
+  );
+}

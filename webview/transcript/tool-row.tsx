@@ -1,0 +1,73 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { ToolItem } from '../../src/protocol/items';
+import { send } from '../channel';
+import { Icon, IconButton, Twistie } from '../controls';
+import { ChangeCards, changesByItem, PastDiff } from '../review/change-card';
+import { VisibleText } from '../visible-text';
+
+const TAIL_LINES = 6;
+const TOOL_ICONS: Record<string, string> = {
+  Read: 'file',
+  Grep: 'search',
+  Glob: 'search',
+  Bash: 'terminal',
+  Edit: 'edit',
+  Write: 'edit',
+  Move: 'arrow-right',
+  Delete: 'trash',
+};
+const STATE_ICONS: Partial<Record<ToolItem['state'], string>> = {
+  running: 'loading',
+  failed: 'error',
+  refused: 'circle-slash',
+};
+
+export function ToolRow({ item }: { item: ToolItem }): JSX.Element {
+  const [open, setOpen] = useState(false);
+  const live = changesByItem.value.get(item.id);
+  if (live) return <ChangeCards changes={live} />;
+  const { name, state, subject, brief, text, path, line, diffs } = item;
+  return (
+    <>
+      <div class={`line faint tool-${state}`}>
+        <Twistie open={open} onToggle={setOpen}>
+          <Icon name={STATE_ICONS[state] ?? TOOL_ICONS[name] ?? 'tools'} spin={state === 'running'} />
+          <span class="tool-name">{name}</span> <span class="clipped">{subject.slice(0, 300)}</span>{' '}
+          <span class="tool-brief clipped">{brief ?? (state === 'failed' && 'failed')}</span>
+        </Twistie>
+        {path && (
+          <IconButton icon="go-to-file" label="Open file" onClick={() => send({ type: 'openFile', path, line })} />
+        )}
+      </div>
+      {!open && state === 'running' && text && <pre class="unfolded output tail">{tailOf(plain(text))}</pre>}
+      {open && diffs?.map((diff) => <PastDiff diff={diff} />)}
+      {open && !diffs && (
+        <div class="unfolded">
+          <pre class="output">
+            <VisibleText text={subject} />
+          </pre>
+          {text && (
+            <pre class="output faint" tabIndex={0}>
+              {plain(text)}
+            </pre>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+/** Without a terminal's colour and cursor codes. */
+function plain(output: string): string {
+  // eslint-disable-next-line no-control-regex
+  return output.replace(/\x1b\[[\d;?]*[A-Za-z]/g, '');
+}
+
+function tailOf(output: string): string {
+  return output
+    .trimEnd()
+    .split(/\r\n?|\n/)
+    .slice(-TAIL_LINES)
+    .join('\n');
+}
