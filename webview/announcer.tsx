@@ -8,6 +8,7 @@ const SPOKEN_CHARACTERS = 600;
 /** Speaks when the turn's state changes, and never for a token. */
 const announcement = computed(() => {
   const prompt = status.value?.prompts[0];
+  if (prompt?.kind === 'plan') return 'Redline has a plan for you to review.';
   if (prompt) return `Redline needs your input: ${shortened(prompt.subject, SPOKEN_CHARACTERS)}`;
   if (status.value?.working) return 'Redline is working.';
   const lastId = itemIds.value.at(-1);

@@ -3,12 +3,16 @@ import './base.css';
 import { batch } from '@preact/signals';
 import { render } from 'preact';
 import type { ConversationEvent, PanelEvent } from '../src/protocol/events';
+import type { Screen } from '../src/protocol/slash';
 import { App } from './app';
 import { listen, send } from './channel';
 import { draft } from './composer/draft';
+import { openModelPicker } from './composer/settings';
 import { historyShown, showHistory } from './history/history';
 import { onKeys } from './keys';
 import { fold, panel, working } from './state';
+
+const SCREEN_OPENERS: Partial<Record<Screen, () => void>> = { history: showHistory, model: openModelPicker };
 
 function receive(events: PanelEvent[]): void {
   const ofConversation: ConversationEvent[] = [];
@@ -18,6 +22,7 @@ function receive(events: PanelEvent[]): void {
     else if (event.type === 'insertText') draft.insert(event.text);
     else if (event.type === 'focusInput') draft.focus();
     else if (event.type === 'showHistory') showHistory();
+    else if (event.type === 'showScreen') SCREEN_OPENERS[event.screen]?.();
     else ofConversation.push(event);
     if (event.type === 'snapshot' || event.type === 'focusInput') historyShown.value = false;
   }

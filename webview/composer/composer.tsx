@@ -1,6 +1,6 @@
 import './composer.css';
 import type { JSX } from 'preact';
-import { MODES } from '../../src/protocol/modes';
+import { modeAfter } from '../../src/protocol/modes';
 import { send } from '../channel';
 import { Chips } from '../chips';
 import { IconButton } from '../controls';
@@ -20,7 +20,7 @@ function submit(): void {
 }
 
 function cycleMode(): void {
-  if (status.value) send({ type: 'setMode', mode: MODES[(MODES.indexOf(status.value.mode) + 1) % MODES.length]! });
+  if (status.value) send({ type: 'setMode', mode: modeAfter(status.value.mode, status.value.modes) });
 }
 
 /** Shift+Tab is taken, so this is the way up by keyboard: to the question that waits, or else the transcript. */

@@ -14,10 +14,14 @@ const EFFORT_NAMES: Record<Effort, string> = {
 };
 const NEARLY_FULL_PERCENT = 80;
 
+export function openModelPicker(): void {
+  document.querySelector<HTMLElement>('.settings [aria-label="Model"]')?.click();
+}
+
 /** The line below the input. */
 export function Settings(): JSX.Element {
   if (!status.value) return <div class="settings" />;
-  const { mode, effort, contextTokens, costUsd, readOnly } = status.value;
+  const { mode, modes, effort, contextTokens, costUsd, readOnly } = status.value;
   const model = modelInfo(status.value.model);
   const offered = MODELS.filter(({ note }) => note);
   if (!offered.some(({ id }) => id === model.id)) offered.push(model);
@@ -29,7 +33,11 @@ export function Settings(): JSX.Element {
         label="Mode"
         value={mode}
         disabled={readOnly}
-        options={MODES.map((value) => ({ value, name: MODE_LABELS[value].name, note: MODE_LABELS[value].meaning }))}
+        options={MODES.filter((value) => value === mode || modes.includes(value)).map((value) => ({
+          value,
+          name: MODE_LABELS[value].name,
+          note: MODE_LABELS[value].meaning,
+        }))}
         onPick={(picked) => send({ type: 'setMode', mode: picked })}
       />
       <Picker

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { FileChange } from '../../src/protocol/changes';
 import type { CommandOf } from '../../src/protocol/commands';
 import type { CallPrompt } from '../../src/protocol/prompts';
-import { counted } from '../../src/protocol/wording';
+import { counted, listed } from '../../src/protocol/wording';
 import { send } from '../channel';
 import { Button, Field, Icon, Note } from '../controls';
 import { shown } from '../review/decisions';
@@ -15,7 +15,6 @@ type Choice = CommandOf<'answer'>['choice'];
 
 /** A longer command is not quoted on a button, where only a part of it would fit. */
 const MAX_QUOTED_CHARACTERS = 40;
-const MAX_NAMED_FILES = 5;
 
 export function CallCard({ prompt }: { prompt: CallPrompt }): JSX.Element {
   const { id, tool, subject, purpose, reason, afterRefusal } = prompt;
@@ -56,7 +55,9 @@ export function CallCard({ prompt }: { prompt: CallPrompt }): JSX.Element {
           {files.length > 0 && ` Running also accepts the ${accepted} still under review.`}
         </Note>
       )}
-      {undecided.length > 0 && <Note level="warning">Decide on {namesOf(undecided)} before this can run.</Note>}
+      {undecided.length > 0 && (
+        <Note level="warning">Decide on {listed(undecided.map(nameOf))} before this can run.</Note>
+      )}
       <div class="actions">
         {afterRefusal ? (
           <>
@@ -88,8 +89,6 @@ export function CallCard({ prompt }: { prompt: CallPrompt }): JSX.Element {
   );
 }
 
-function namesOf(files: FileChange[]): string {
-  const names = files.slice(0, MAX_NAMED_FILES).map(({ label, stale }) => (stale.length ? `${label} (stale)` : label));
-  if (files.length > names.length) names.push(`${files.length - names.length} more`);
-  return new Intl.ListFormat('en').format(names);
+function nameOf({ label, stale }: FileChange): string {
+  return stale.length > 0 ? `${label} (stale)` : label;
 }

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import type { Prompt } from '../../src/protocol/prompts';
 import { status } from '../state';
 import { CallCard } from './call-card';
+import { PlanCard } from './plan-card';
 
 export function Prompts(): JSX.Element {
   return <>{status.value?.prompts.map(cardOf)}</>;
@@ -12,5 +13,7 @@ function cardOf(prompt: Prompt): JSX.Element {
   switch (prompt.kind) {
     case 'call':
       return <CallCard key={prompt.id} prompt={prompt} />;
+    case 'plan':
+      return <PlanCard key={prompt.id} prompt={prompt} />;
   }
 }

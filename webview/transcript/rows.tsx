@@ -24,7 +24,9 @@ function contentOf(item: Item): JSX.Element {
     case 'reply':
       return <Markdown text={item.text} />;
     case 'thinking':
-      return <Thinking text={item.text} />;
+      return <Folded name="Thinking" text={item.text} gist={firstLineOf(item.text)} />;
+    case 'summary':
+      return <Folded name="Summary of the conversation so far" text={item.text} />;
     case 'tool':
       return <ToolRow item={item} />;
     case 'notice':
@@ -33,15 +35,18 @@ function contentOf(item: Item): JSX.Element {
 }
 
 /** Narration between calls arrives as thinking, so the folded line shows how it begins. */
-function Thinking({ text }: { text: string }): JSX.Element {
+function firstLineOf(text: string): string | undefined {
+  return /\S.{0,300}/.exec(text)?.[0].replace(/\*\*|`|^#+ /g, '');
+}
+
+function Folded({ name, text, gist }: { name: string; text: string; gist?: string }): JSX.Element {
   const [open, setOpen] = useState(false);
-  const firstLine = /\S.{0,300}/.exec(text)?.[0].replace(/\*\*|`|^#+ /g, '');
   return (
     <>
       <div class="line faint">
         <Twistie open={open} onToggle={setOpen}>
           <Chevron open={open} />
-          <span class="clipped">{open || !firstLine ? 'Thinking' : firstLine}</span>
+          <span class="clipped">{open || !gist ? name : gist}</span>
         </Twistie>
       </div>
       {open && (
