@@ -28,12 +28,12 @@ export class Contents {
   /** Loads several at once, since git takes longer to start than to answer. */
   async load(versions: Version[]): Promise<BytesOf> {
     const ids = new Set(versions.flatMap((version) => (version === null ? [] : idOf(version))));
-    const packed = await this.unpack([...ids].filter((id) => !statOf(this.fileOf(id))?.size));
-    return (version) => packed.get(idOf(version)) ?? this.readLoose(idOf(version));
+    const packed = await this.unpack([...ids].filter((id) => !statOf(this.fileOf(id))?.size)).catch(() => undefined);
+    return (version) => packed?.get(idOf(version)) ?? this.readLoose(idOf(version));
   }
 
   private readLoose(id: string): Buffer {
-    if (!statOf(this.fileOf(id))?.size) throw new Error(`Its checkpoint is no longer in ${this.git.folder}.`);
+    if (!statOf(this.fileOf(id))?.size) throw new Error(`Its checkpoint cannot be read from ${this.git.folder}.`);
     const blob = inflateSync(fs.readFileSync(this.fileOf(id)));
     return blob.subarray(blob.indexOf(0) + 1);
   }

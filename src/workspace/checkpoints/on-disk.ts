@@ -1,7 +1,9 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { MAX_SCANNED_FILE_MB } from '../../protocol/rewind';
 import type { Version } from '../../store/checkpoints';
+import { isUntitled, realPath } from '../paths';
 import type { Contents } from './contents';
 import { LINK_MODE, versionOf } from './versions';
 
@@ -16,6 +18,11 @@ export function entryAt(file: string): fs.Stats | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Versions belong to real paths. Through a link, the same name would lead to somebody else's file. */
+export function isBehindLink(file: string): boolean {
+  return !isUntitled(file) && realPath(path.dirname(file)) !== path.dirname(file);
 }
 
 export function isStorable(file: string, stats: fs.Stats): boolean {

@@ -3,7 +3,7 @@ import type { Touch, Version } from '../../store/checkpoints';
 import { isInside, withSlashes } from '../paths';
 import { Baseline, type Drift } from './baseline';
 import type { Contents } from './contents';
-import { entryAt, isStored, mapWithPauses, storeFromDisk } from './on-disk';
+import { entryAt, isBehindLink, isStored, mapWithPauses, storeFromDisk } from './on-disk';
 import { idOf, isSame } from './versions';
 
 export interface Difference {
@@ -49,7 +49,9 @@ export class Scan {
 
   /** What has changed since. */
   async difference(): Promise<Difference> {
-    const suspects = new Map<string, Drift>([...this.drifted].map(([path, base]) => [path, { path, base }]));
+    const suspects = new Map<string, Drift>(
+      [...this.drifted].map(([path, base]) => [path, { path, base, gone: isBehindLink(path) }]),
+    );
     for (const drift of await this.baseline.drift()) {
       suspects.set(drift.path, { ...drift, base: (suspects.get(drift.path) ?? drift).base });
     }

@@ -6,9 +6,9 @@ import { removeFile, writeBytes } from '../disk';
 import type { Editor } from '../editor';
 import { decode, type TextFile } from '../encoding';
 import { LiveFiles } from '../live-files';
-import { isUntitled, realPath, type Paths } from '../paths';
+import type { Paths } from '../paths';
 import type { BytesOf, Contents } from './contents';
-import { entryAt, storeFromDisk } from './on-disk';
+import { entryAt, isBehindLink, storeFromDisk } from './on-disk';
 import { announceWrite } from './other-writers';
 import { storeText } from './recorded-files';
 import { canRun, idOf, isLink, isSame, modeOf } from './versions';
@@ -82,9 +82,4 @@ export class VersionedFiles {
     const mode = modeOf(now) & 0o7666;
     fs.chmodSync(file, canRun(to) ? mode | ((mode & 0o444) >> 2) : mode);
   }
-}
-
-/** Versions belong to real paths. Through a link, the same name would lead to somebody else's file. */
-function isBehindLink(file: string): boolean {
-  return !isUntitled(file) && realPath(path.dirname(file)) !== path.dirname(file);
 }
