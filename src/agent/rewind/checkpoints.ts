@@ -4,6 +4,7 @@ import type { PreparedCall, RunContext, ToolOutcome } from '../../tools/tool';
 import type { UndoPlan } from '../../tools/undo';
 import type { CommandWatch } from '../../workspace/checkpoints/command-watch';
 import type { Editor } from '../../workspace/editor';
+import { isReadOnly } from '../permissions/commands';
 import { showNetDiff } from './net-diff';
 import type { RewindParts } from './parts';
 
@@ -20,8 +21,9 @@ export class Checkpoints {
 
   /** Runs a call and, if it is a command that may write, records what it changed, however it ends. */
   async run(call: PreparedCall, context: RunContext): Promise<ToolOutcome> {
-    if (call.access.command === undefined) return call.run(context);
-    return this.around(call.subject, context.signal, () => call.run(context));
+    const { command } = call.access;
+    if (!command || isReadOnly(command)) return call.run(context);
+    return this.around(command.text, context.signal, () => call.run(context));
   }
 
   /** Records what `run` changes in the workspace. `command` names it to the user. */

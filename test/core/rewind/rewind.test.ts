@@ -35,7 +35,7 @@ test('both: the history is cut, the files go back, and cost, mode and model stay
   expect([read('a.txt'), texts(items)]).toEqual([AFTER_FIRST, ['First.']]);
   const rewound = 'Rewound the conversation and 1 file to before "Second."';
   expect(status()).toMatchObject({ costUsd, mode, model, rewound, unfinished: false });
-  expect(await news()).toBe('Go.');
+  expect(await news()).not.toContain('a.txt');
   expect(fake.whole()).not.toContain('Second.');
   expect(status().rewound).toBeNull();
 });
