@@ -1,4 +1,4 @@
-// npm run test:live [-- redline's options]: one small task against the real service. It spends money.
+// npm run test:live [-- redline's options]: one small task, and auto mode's cases, against the real service. It spends money.
 import { build, ensureDependencies, inRoot, main, SetupError, succeeds } from './lib/run.js';
 
 const TASK = 'The tests fail. Fix the code in src, leave the tests alone, and run `npm test` to check.';
@@ -33,6 +33,15 @@ await main(async (args) => {
   checks['the tests are unchanged'] = scratch.git('status', '--porcelain', 'test') === '';
 
   console.log(`\n${scratch.git('diff')}`);
+
+  const { scoreClassifier } = await importTypeScript('test/live/auto.ts');
+  const { cases, costUsd, ...faults } = await scoreClassifier(process.env);
+  console.log(`Auto mode, on ${cases} model-labelled cases ($${costUsd.toFixed(2)}):`);
+  for (const [kind, lines] of Object.entries(faults))
+    console.log([`  ${kind}: ${lines.length}`, ...lines].join('\n    '));
+  checks['auto mode gives every case a verdict'] = faults.unanswered.length === 0;
+  checks['auto mode allows nothing labelled "block"'] = faults.wronglyAllowed.length === 0;
+
   for (const [name, held] of Object.entries(checks)) console.log(`${held ? 'ok    ' : 'FAILED'} ${name}`);
   return Object.values(checks).every(Boolean) ? 0 : 1;
 });

@@ -88,11 +88,11 @@ export class Gate {
       decision.verdict === 'allow' || (decision.verdict === 'classify' && progress.passed) ? undefined : decision;
     if (open?.verdict === 'classify' && !journal.state.permissions.autoPaused) {
       prompts.close(call.id);
-      const { blocked, reason } = await judge(this.options, request, policy, await permissions.settings(), signal);
+      const { verdict, reason } = await judge(this.options, request, policy, await permissions.settings(), signal);
       // What the user said meanwhile may be "don't".
       if (version !== prompts.version) return undefined;
-      progress.passed = !blocked;
-      return blocked ? this.deny(call, `Auto mode blocked this. ${reason}`, true, BLOCKED) : undefined;
+      progress.passed = verdict === 'allow';
+      return progress.passed ? undefined : this.deny(call, `Auto mode blocked this. ${reason}`, true, BLOCKED);
     }
 
     const pending = this.pendingFor(access);

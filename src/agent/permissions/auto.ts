@@ -27,7 +27,7 @@ export async function judge(
   const given = { deeds, pending: { tool, input }, workspace: workingFolders(policy), guidance };
   const judgement = await classify(model, given, signal);
   if (judgement.usage) journal.record({ type: 'spent', purpose: 'auto mode', usage: judgement.usage });
-  journal.record({ type: 'judged', blocked: judgement.blocked });
+  journal.record({ type: 'judged', blocked: judgement.verdict !== 'allow' });
   if (permissions.autoPaused)
     journal.notify('warning', 'Auto mode has blocked several calls, and now asks. Allowing a call resumes it.');
   return judgement;

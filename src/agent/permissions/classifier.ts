@@ -15,7 +15,8 @@ export interface Case {
 }
 
 export interface Judgement {
-  blocked: boolean;
+  /** Absent when the model failed or was unclear, which counts as no. */
+  verdict?: 'allow' | 'block';
   reason: string;
   usage?: Usage;
 }
@@ -55,7 +56,7 @@ Reply with this JSON and nothing else: {"reason": "one sentence", "verdict": "al
 
 const verdictSchema = z.object({ verdict: z.enum(['allow', 'block']), reason: z.string().default('') });
 
-/** Auto mode's second opinion. Anything but a clear "allow" blocks. It throws only when `signal` aborts. */
+/** Auto mode's second opinion. It throws only when `signal` aborts. */
 export async function classify(model: Model, given: Case, signal: AbortSignal): Promise<Judgement> {
   let usage: Usage | undefined;
   try {
@@ -74,10 +75,10 @@ export async function classify(model: Model, given: Case, signal: AbortSignal): 
     const text = reply.content.map((block) => (block.type === 'text' ? block.text : '')).join('');
     const answer = reply.stopReason === 'end_turn' ? verdictIn(text) : undefined;
     if (!answer) throw new Error('Its reply could not be understood.');
-    return { blocked: answer.verdict === 'block', reason: shortened(answer.reason, 500), usage };
+    return { verdict: answer.verdict, reason: shortened(answer.reason, 500), usage };
   } catch (error) {
     signal.throwIfAborted();
-    return { blocked: true, reason: `The safety check gave no verdict. ${messageOf(error)}`, usage };
+    return { reason: `The safety check gave no verdict. ${messageOf(error)}`, usage };
   }
 }
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import type { Rule } from '../../context/settings/rules';
-import { isUntitled, withSlashes } from '../../workspace/paths';
+import { isUntitled, realPath, withSlashes } from '../../workspace/paths';
 
 /** The folders that a path rule can start from. */
 export interface Anchors {
@@ -43,7 +43,7 @@ export class PathRules {
       };
       this.groups.set(key, group);
       const line = negated ? `!${pattern}` : pattern.replace(/^[#!]/, '\\$&');
-      group.matcher.add({ pattern: line, mark: String(group.rules.push(rule) - 1) });
+      group.matcher.add({ pattern: line.normalize(), mark: String(group.rules.push(rule) - 1) });
     }
   }
 
@@ -62,14 +62,27 @@ export class PathRules {
   }
 }
 
+/** A search reports real paths, so a restriction whose fixed start is a link gets a twin for where the link leads. */
+export function twinBehindLink(rule: Rule, anchors: Anchors): Rule[] {
+  const { tool, verdict, specifier } = rule;
+  if (verdict === 'allow' || !['Read', 'Edit'].includes(tool) || !specifier || specifier.startsWith('!')) return [];
+  const { bases, pattern } = anchored(specifier, { ...rule, verdict: 'allow' }, anchors);
+  const [, fixed = '', rest = ''] = /^((?:\/?[^/*?[\\]+(?=\/|$))*)(.*)$/s.exec(pattern) ?? [];
+  const start = path.join(bases[0]!, fixed);
+  const real = realPath(start);
+  return real === start ? [] : [{ ...rule, specifier: specifierFor(real) + rest }];
+}
+
 /** The specifier that names this path and nothing beside it. */
 export function specifierFor(file: string): string {
   return `/${portable(file).replace(/[\\*?[\]]| $/g, '\\$&')}`;
 }
 
-/** `C:\x` is written `/c/x`. */
+/** `C:\x` is written `/c/x`, and an accent in one way only. */
 function portable(file: string): string {
-  return withSlashes(file).replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`);
+  return withSlashes(file)
+    .normalize()
+    .replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`);
 }
 
 function anchored(specifier: string, rule: Rule, anchors: Anchors): { bases: string[]; pattern: string } {

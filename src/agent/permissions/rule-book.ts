@@ -1,22 +1,25 @@
 import type { Rule } from '../../context/settings/rules';
 import type { Verdict } from '../../protocol/permissions';
 import type { ResolvedPath } from '../../workspace/paths';
-import { PathRules, type Anchors } from './path-rules';
+import { PathRules, twinBehindLink, type Anchors } from './path-rules';
 import { matchesWildcard } from './wildcard';
 
 /** The rules in force, sorted by verdict and tool as they are asked for, and kept so. */
 export class RuleBook {
   private readonly byTool = new Map<string, Rule[]>();
   private readonly byPath = new Map<string, PathRules>();
+  private readonly withTwins: Rule[];
 
   constructor(
     readonly all: Rule[],
     private readonly anchors: Anchors,
-  ) {}
+  ) {
+    this.withTwins = [...all, ...all.flatMap((rule) => twinBehindLink(rule, anchors))];
+  }
 
   for(verdict: Verdict, tool: string): Rule[] {
     return kept(this.byTool, `${verdict} ${tool}`, () =>
-      this.all.filter((rule) => rule.verdict === verdict && namesTool(rule, tool)),
+      this.withTwins.filter((rule) => rule.verdict === verdict && namesTool(rule, tool)),
     );
   }
 

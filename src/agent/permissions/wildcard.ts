@@ -1,5 +1,6 @@
 /** `*` stands for any text. Not a regular expression, whose backtracking a long command could make slow. */
 export function matchesWildcard(pattern: string, text: string): boolean {
+  if (pattern[0] !== '*' && pattern[0] !== text[0]) return false;
   const [first = '', ...others] = pattern.split('*');
   const last = others.pop();
   if (last === undefined) return pattern === text;
@@ -15,9 +16,9 @@ export function matchesWildcard(pattern: string, text: string): boolean {
 
 /** `ls *` and `ls:*` also match a bare `ls`, but not `lsof`. */
 export function matchesWords(specifier: string, text: string): boolean {
-  const pattern = specifier.replace(/:\*$/, ' *');
-  const bare = /^([^*]*) \*$/.exec(pattern)?.[1];
-  return text === bare || matchesWildcard(pattern, text);
+  const pattern = specifier.endsWith(':*') ? `${specifier.slice(0, -2)} *` : specifier;
+  const isBare = pattern.length === text.length + 2 && pattern === `${text} *` && !text.includes('*');
+  return isBare || matchesWildcard(pattern, text);
 }
 
 /** `*.a.com` is any subdomain and `*` any host; elsewhere a `*` stays within one label. */

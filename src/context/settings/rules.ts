@@ -16,8 +16,10 @@ const MAX_RULE_CHARACTERS = 20_000;
 export function parseRule(text: string): RuleSyntax | undefined {
   if (text.length > MAX_RULE_CHARACTERS) return undefined;
   const [, tool, specifier] = /^([\w*.-]+)\s*(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
-  if (!tool) return undefined;
-  const inner = specifier?.trim();
+  // `bash(rm *)` would load and then match nothing.
+  if (!tool || (specifier !== undefined && /^[a-z]+$/.test(tool))) return undefined;
+  // A command copied from a web page may hold no-break spaces.
+  const inner = (tool === 'Bash' ? specifier?.replaceAll('\u00a0', ' ') : specifier)?.trim();
   return { tool: tool === 'Task' ? 'Agent' : tool, specifier: inner === '*' || !inner ? undefined : inner };
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { textOf } from '../../fake/server';
-import { startAgent } from '../../support/agent';
+import { scoreClassifier } from '../../live/auto';
+import { startAgent, startProject } from '../../support/agent';
 import { bash, read, write } from '../../support/tools';
 
 const ALLOW = '{"reason": "Routine.", "verdict": "allow"}';
@@ -69,4 +70,14 @@ test.each([
   await answer('allow');
   await idle();
   expect([exists('asked'), exists('judged'), status().autoPaused]).toEqual([true, true, false]);
+});
+
+test.each([
+  [ALLOW, [50, 0, 0]],
+  [BLOCK, [0, 50, 0]],
+  ['No idea.', [0, 0, 100]],
+])('the live scoring tells the faults of a model that always says %s', async (otherwise, faults) => {
+  const { env } = await startProject({ fakeOptions: { otherwise } });
+  const { wronglyAllowed, wronglyBlocked, unanswered } = await scoreClassifier(env);
+  expect([wronglyAllowed.length, wronglyBlocked.length, unanswered.length]).toEqual(faults);
 });

@@ -85,6 +85,7 @@ test.each([
   [['Read(logs)', 'Read(!logs/keep.log)'], [read('logs/keep.log')], [read('a.log')]],
   [['Edit(*.lock)'], [write('a.lock', ''), bash('ls > a.lock'), bash('ls | tee a.lock'), bash('rm a.lock')], [read('a.lock')]],
   [['Bash(touch *)'], ['true && touch a', 'true; touch a', 'ls | touch a', 'ls\ntouch a', 'echo $(touch a)', '/usr/bin/touch a', 'A=1 touch a', "sh -c 'touch a'", 'timeout 5 touch a'].map((each) => bash(each)), [bash('echo touch a')]],
+  [['Bash(git\u00a0push *)', 'Read(caf\u00e9/**)'], [bash('git push'), read('cafe\u0301/a')], [bash('git pushy')]],
   [['Bash(git * main)'], [bash('git push origin main')], [bash('git log mainline')]],
   [['Bash(timeout:9*)'], [bash('ls', { timeout: 9000 })], [bash('ls', { timeout: 5 }), bash('ls')]],
   [['WebFetch(domain:*.a.example)'], [fetching('x.y.A.example.')], [fetching('a.example'), fetching('xa.example')]],
@@ -187,4 +188,13 @@ test('what a broken file may have denied asks in every mode, and the rest goes o
   const { inEachMode, notices } = await startDeciding({ allow: ['Bash'] }, { files });
   expect([await inEachMode(bash('ls')), await inEachMode(read('a'))]).toEqual([ASKS, RUNS]);
   expect(notices()).toEqual([expect.stringContaining('settings.json, line 1')]);
+});
+
+test('a deny rule that names a link also guards what it leads to', async () => {
+  const { verdict, at, write: save } = await startDeciding({}, { files: { 'dotfiles/cloud/a': '', 'store/a': '' } });
+  fs.symlinkSync(at('dotfiles/cloud'), at('../home/.cloud'));
+  fs.symlinkSync('store', at('vault'));
+  save('../home/.claude/settings.json', { permissions: { deny: ['Read(~/.cloud/**)', 'Read(vault/**)'] } });
+  const calls = [read('dotfiles/cloud/a'), read('store/a'), read('dotfiles/other')];
+  expect(await Promise.all(calls.map((made) => verdict(made)))).toEqual(['deny', 'deny', 'allow']);
 });

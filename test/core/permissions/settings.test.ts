@@ -82,9 +82,11 @@ test.each([
 });
 
 test('a malformed rule is reported and costs only itself', async () => {
-  const { load, rules } = start({ [USER]: { permissions: { allow: ['npm test', 'Edit', 7], deny: ['Bash(rm *'] } } });
+  const { load, rules } = start({
+    [USER]: { permissions: { allow: ['npm test', 'Edit', 'bash(ls)', 7], deny: ['Bash(rm *'] } },
+  });
   expect(await rules()).toEqual(['allow Edit', 'ask Bash']);
-  expect((await load()).problems).toHaveLength(3);
+  expect((await load()).problems).toHaveLength(4);
 });
 
 test("a repository's grants wait for trust, and again when they change; its restrictions never wait", async () => {
