@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { Conversation } from './agent/conversation';
 import { Gate } from './agent/gate';
+import { contextGatherer } from './agent/gathering';
 import { Journal } from './agent/journal';
 import type { Model } from './agent/model/model';
 import { mayAttach } from './agent/permissions/decide';
@@ -17,16 +18,13 @@ import { recordFiles } from './agent/rewind/recording';
 import type { Preferences } from './agent/state';
 import { Toolbox } from './agent/toolbox';
 import { defaultTuning, type Tuning } from './agent/tuning';
-import type { ContextRequest } from './agent/turn';
-import { attachmentItems } from './context/attachments';
+import { memoryFolder } from './context/memory';
 import type { Values } from './context/settings/file';
 import { SettingsLoader } from './context/settings/loader';
-import { surroundingsItem } from './context/surroundings';
 import type { Stage } from './protocol/changes';
 import type { HistoryEntry } from './protocol/events';
 import { DEFAULT_MODEL, modelInfo } from './protocol/models';
 import { ConversationStore } from './store/conversations';
-import type { ContextItem } from './store/entries';
 import { TrustStore } from './store/trust';
 import { builtInTools } from './tools/built-in';
 import { undoTool } from './tools/undo';
@@ -59,6 +57,8 @@ export interface Host {
   managedFolder?: string;
   /** Flags, in the shape of a settings file. */
   commandLine?: Values;
+  /** How long a request waits for git and the file tree, if not the default. */
+  contextWaitMs?: number;
 }
 
 const INTERACTIVE_PATIENCE_MS = 45 * 60_000;
@@ -117,7 +117,7 @@ export class Agent {
     const defaults = { mode: startingMode(settings, preferences.mode), model, effort: preferences.effort };
     const journal = new Journal(id, store.log(id), paths.folder, defaults);
 
-    const { reviewed: files, unreviewed, versioned } = recordFiles(journal, host, paths, this.redlineHome);
+    const { reviewed: files, unreviewed, versioned, fileWatch } = recordFiles(journal, host, paths, this.redlineHome);
     const changeSet = (stage: Stage): ChangeSet =>
       new ChangeSet(files, (file, change) => journal.record(journal.state.changeFact(stage, file, change)));
     const sets = { pending: changeSet('pending'), applied: changeSet('applied') };
@@ -143,19 +143,20 @@ export class Agent {
     const undo = undoTool(paths, (turns) => checkpoints.planUndo(turns));
     const { interactive } = host;
     const planFolder = path.join(this.redlineHome, 'plans', id);
+    const places = { paths, claudeHome: this.claudeHome, env: this.childEnv, settings: this.settings, fileWatch };
     const permissions = new Permissions({
       journal,
       prompts,
       source: this.policies,
       trust: this.trust,
       readableFolders: [outputFolder],
-      noteFolders: () => [planFolder],
+      noteFolders: (current) => [planFolder, memoryFolder(current, places) ?? []].flat(),
     });
     const planDesk = new PlanDesk({ journal, prompts, permissions, files, folder: planFolder, interactive });
-    const gatherContext = async ({ attachments, afterUser }: ContextRequest): Promise<ContextItem[]> => [
-      ...(await permissions.contextItems()),
-      ...(afterUser ? [surroundingsItem(paths), ...attachmentItems(await permissions.screen(attachments), paths)] : []),
-    ];
+    const gatherContext = contextGatherer(
+      { ...places, journal, permissions, model: host.model, trusted: host.trusted, waitMs: host.contextWaitMs },
+      [() => permissions.contextItems()],
+    );
 
     const conversation = new Conversation({
       journal,
@@ -166,6 +167,7 @@ export class Agent {
       review,
       checkpoints,
       gatherContext,
+      fileWatch,
       mayQuote,
       gate: new Gate({
         journal,

@@ -2,7 +2,9 @@ import type Anthropic from '@anthropic-ai/sdk';
 import type { ToolItem } from '../protocol/items';
 import { messageOf, shortened } from '../protocol/wording';
 import type { ResultContent } from '../store/entries';
+import type { ToolOutcome } from '../tools/tool';
 import { hashOf } from '../workspace/comparison';
+import type { FileWatch } from '../workspace/file-watch';
 import type { LiveFiles } from '../workspace/live-files';
 import type { Gate } from './gate';
 import type { Journal } from './journal';
@@ -19,6 +21,7 @@ export interface DispatchOptions {
   review: Review;
   checkpoints: Checkpoints;
   files: LiveFiles;
+  fileWatch: FileWatch;
   saveBeforeCommands: () => boolean;
 }
 
@@ -72,12 +75,15 @@ async function runCall(
     if (prepared.access.command !== undefined && options.saveBeforeCommands()) {
       await files.saveUnsaved((path) => journal.state.seen.has(path));
     }
-    const { content, failed, brief, shown, edits, seen } = await options.checkpoints.run(prepared, {
-      signal,
-      onOutput: (text) => journal.emit({ type: 'append', id, text }),
-      seenHash: (path) => journal.state.seen.get(path),
-      mayReveal: clearance.mayReveal,
-    });
+    const run = (): Promise<ToolOutcome> =>
+      options.checkpoints.run(prepared, {
+        signal,
+        onOutput: (text) => journal.emit({ type: 'append', id, text }),
+        seenHash: (path) => journal.state.seen.get(path),
+        mayReveal: clearance.mayReveal,
+      });
+    const mayWrite = prepared.access.command ?? prepared.access.opaque;
+    const { content, failed, brief, shown, edits, seen } = await (mayWrite ? options.fileWatch.ascribe(run) : run());
     const edited = edits && (await review.submit(edits, { itemId: id, stage: clearance.stage }));
     if (seen) journal.record({ type: 'seen', path: seen.path, hash: hashOf(seen.text) });
     if (!edited) return finish(content, { state: failed ? 'failed' : 'done', brief, text: shown });

@@ -7,6 +7,7 @@ import type { WayBack } from '../store/checkpoints';
 import type { Entry, EntryOf, Fact, UserMessage } from '../store/entries';
 import { applySplice, spliceBetween } from '../store/splice';
 import type { Change } from '../workspace/change-set';
+import { Activity } from './activity';
 import { History } from './history';
 import { PermissionState } from './permissions/state';
 import { TurnTouches } from './rewind/turn-touches';
@@ -20,11 +21,12 @@ export interface Preferences {
 /** Everything that the core knows of a conversation, folded from the entries of its current branch. */
 export class ConversationState {
   readonly history = new History();
+  readonly activity = new Activity();
   readonly permissions = new PermissionState();
   readonly changes: Record<Stage, Map<string, Change>> = { pending: new Map(), applied: new Map() };
   /** By path, the hash of the text that the model last saw. */
   readonly seen = new Map<string, string>();
-  /** By key, the text of the context item last sent. */
+  /** By key, the basis or text of the context item last sent. */
   readonly sent = new Map<string, string>();
   /** Messages that go as soon as the running tool ends. */
   readonly queue = new Map<string, UserMessage>();
@@ -56,6 +58,7 @@ export class ConversationState {
 
   apply(entry: Entry): void {
     this.history.apply(entry);
+    this.activity.apply(entry);
     this.permissions.apply(entry);
     this.turnTouches.apply(entry);
     if (entry.type === 'user' || entry.type === 'assistant') this.wayBack = undefined;
@@ -80,7 +83,7 @@ export class ConversationState {
         this.unqueue(entry.queuedId);
         break;
       case 'context':
-        for (const { key, text } of entry.items) if (key) this.sent.set(key, text);
+        for (const { key, basis, text } of entry.items) if (key) this.sent.set(key, basis ?? text);
         this.unheardNotes = [];
         this.unsentAttachments = [];
         break;

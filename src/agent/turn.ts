@@ -1,5 +1,5 @@
+import type { ContextRequest } from '../context/source';
 import { reminder } from '../context/tags';
-import type { Attachment } from '../protocol/attachments';
 import type { ContextItem } from '../store/entries';
 import { dispatch, type DispatchOptions } from './dispatch';
 import type { Reply } from './model/model';
@@ -8,15 +8,9 @@ import { RutGuard } from './rut';
 import { runStep, type StepOptions } from './step';
 import { SYSTEM_PROMPT } from './system-prompt';
 
-export interface ContextRequest {
-  attachments: Attachment[];
-  /** Whether the user has just spoken, or the agent is between two steps. */
-  afterUser: boolean;
-}
-
 export interface TurnOptions extends StepOptions, DispatchOptions {
   /** L2 and L4 as they are now. Whatever has been sent already is left out here, not there. */
-  gatherContext: (request: ContextRequest) => Promise<ContextItem[]>;
+  gatherContext: (request: Pick<ContextRequest, 'attachments' | 'afterUser'>) => Promise<ContextItem[]>;
 }
 
 /** How often in a row a reply may be cut off, or discarded, before the turn gives up. */
@@ -105,7 +99,9 @@ async function addNews({ journal, toolbox, gatherContext }: TurnOptions, afresh:
   for (const [queuedId, message] of journal.state.queue) journal.record({ type: 'user', message, queuedId });
   const gathered = await gatherContext({ attachments: journal.state.unsentAttachments, afterUser });
   const { sent, unheardNotes, history } = journal.state;
-  const items = [...toolbox.contextItems(), ...gathered].filter(({ key, text }) => !key || sent.get(key) !== text);
+  const items = [...toolbox.contextItems(), ...gathered].filter(
+    ({ key, basis, text }) => !key || sent.get(key) !== (basis ?? text),
+  );
   const notes = unheardNotes.map((note) => note.text);
   // Current models take no message of their own as the last one.
   if (history.messages.at(-1)?.role === 'assistant' && notes.length === 0)

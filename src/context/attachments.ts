@@ -41,20 +41,27 @@ export function attachmentItems(attachments: Attachment[], paths: Paths): Contex
     switch (attachment.kind) {
       case 'selection': {
         const attributes = { path: paths.label(attachment.path), lines: lineRange(attachment), in: attachment.where };
-        return { layer: 4, label: 'Selection', text: tagged('ide_selection', bounded(attachment.text), attributes) };
+        return {
+          layer: 4,
+          label: 'Selection',
+          file: attachment.path,
+          why: 'Selected when the message was sent',
+          text: tagged('ide_selection', bounded(attachment.text), attributes),
+        };
       }
       case 'openFile': {
         const text = tagged('ide_opened_file', `${paths.label(attachment.path)}, cursor on line ${attachment.line}`);
-        return { key: 'openFile', layer: 4, label: 'Open file', text };
+        return { key: 'openFile', layer: 4, label: 'Open file', file: attachment.path, why: 'The active editor', text };
       }
       case 'tabs': {
         const text = reminder(`Other open tabs: ${attachment.paths.map((file) => paths.label(file)).join(', ')}`);
-        return { key: 'tabs', layer: 4, label: 'Open tabs', text };
+        return { key: 'tabs', layer: 4, label: 'Open tabs', why: 'Their names only', text };
       }
       case 'text':
         return {
           layer: 4,
           label: attachment.label,
+          why: 'Attached to the message',
           text: tagged('attachment', bounded(attachment.text), { name: attachment.label }),
         };
     }

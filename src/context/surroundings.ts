@@ -4,19 +4,18 @@ import { reminder } from './tags';
 
 const SYSTEM_NAMES: Record<string, string> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
 
-export function surroundingsItem(paths: Paths, now = new Date()): ContextItem {
+export function surroundingsItems(paths: Paths): ContextItem[] {
   const [first, ...others] = paths.roots;
+  const now = new Date();
   const localDate = new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
   const facts = [
     first ? `Project folder: ${first}` : 'No folder is open.',
     others.length > 0 && `Other workspace folders: ${others.join(', ')}`,
     `System: ${SYSTEM_NAMES[process.platform] ?? process.platform}, bash`,
-    `Date: ${localDate}`,
   ];
-  return {
-    key: 'surroundings',
-    layer: 4,
-    label: 'Folder, system and date',
-    text: reminder(facts.filter(Boolean).join('\n')),
-  };
+  const text = reminder(facts.filter(Boolean).join('\n'));
+  return [
+    { key: 'surroundings', layer: 4, label: 'Folder and system', why: 'Where the agent works', text },
+    { key: 'date', layer: 4, label: 'Date', why: 'Sent once a day', text: reminder(`Date: ${localDate}`) },
+  ];
 }

@@ -22,6 +22,8 @@ export type ResultContent = NonNullable<Anthropic.ToolResultBlockParam['content'
 /** One piece of L2, L3 or L4. It is sent again only when its text differs from the last one with its key. */
 export interface ContextItem {
   key?: string;
+  /** What is compared in place of the text, for an item that is worded by what was sent before. */
+  basis?: string;
   layer: 2 | 3 | 4;
   label: string;
   /** For the inspector: the file that it came from, and why it is sent. */

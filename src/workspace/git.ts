@@ -26,6 +26,15 @@ export function repositoryOf(folder: string): string | undefined {
   return path.dirname(folder) === folder ? undefined : repositoryOf(path.dirname(folder));
 }
 
+/** The same or, from a linked worktree, the top of the checkout that it belongs to. */
+export function mainCheckoutOf(folder: string): string | undefined {
+  const top = repositoryOf(folder);
+  if (!top) return undefined;
+  const marker = path.join(top, '.git');
+  const pointer = statOf(marker)?.isFile() ? fs.readFileSync(marker, 'utf8') : '';
+  return path.resolve(top, /^gitdir: (.*)\/\.git\/worktrees\//.exec(pointer)?.[1] ?? '.');
+}
+
 /** The checked-out branch, read without starting git, since it is asked for with every edit. */
 export function currentBranch(folder: string): string | undefined {
   try {

@@ -26,7 +26,7 @@ export async function startFake(
 ) {
   const script = [...steps];
   const cached = new Set();
-  /** Accepted requests: `{ body, headers, closed }`. */
+  /** Accepted requests: `{ body, sent, headers, closed }`. */
   const requests = [];
   /** Why requests were rejected. Outside the tests of the fake itself, this stays empty. */
   const rejections = [];
@@ -38,7 +38,7 @@ export async function startFake(
     if (request.method !== 'POST' || request.url !== '/v1/messages')
       throw new Rejection('Not found', 404, 'not_found_error');
     const body = validate(request.headers, raw, { key: FAKE_KEY, pauses, ...options });
-    const exchange = { body, headers: request.headers, closed: once(response, 'close') };
+    const exchange = { body, sent: raw.toString(), headers: request.headers, closed: once(response, 'close') };
     requests.push(exchange);
     let step = script.shift() ?? options.otherwise ?? { status: 400, message: 'The script has no more replies' };
     if (typeof step === 'function') step = await step(body);

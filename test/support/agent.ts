@@ -55,6 +55,7 @@ export async function startAgent({
       model: modelOnDemand(async () => connectionFrom(hostEnv), 'Set a key.'),
       ripgrep: async () => rgPath,
       saveBeforeCommands: () => true,
+      contextWaitMs: 10_000,
       managedFolder: project.at('../managed'),
       ...(typeof host === 'function' ? host(project) : host),
     });

@@ -1,8 +1,8 @@
 import { reminder, tagged } from '../../context/tags';
 import { shortened } from '../../protocol/wording';
 import type { ResultContent } from '../../store/entries';
+import { quoteDifference } from '../../workspace/quoting';
 import type { Message } from '../history';
-import { quoteDifference } from '../review/notes';
 import type { ConversationState } from '../state';
 
 const EARLIER_WORDS_CHARACTERS = 40_000;

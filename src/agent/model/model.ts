@@ -29,6 +29,8 @@ export type StreamEvent =
 /** One request, with no retry. It fails with a `ModelError`, or with the signal's reason. */
 export interface Model {
   stream(request: ModelRequest, signal: AbortSignal, onEvent: (event: StreamEvent) => void): Promise<Reply>;
+  /** Says that a request is about to come. */
+  warmUp?(): void;
 }
 
 /** What the service holds against the history: its tokens, its bytes, its thinking, or an image or PDF in it. */

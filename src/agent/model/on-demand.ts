@@ -5,6 +5,7 @@ import { ModelError, type Model } from './model';
 export function modelOnDemand(connect: () => Promise<Connection | undefined>, howToConnect: string): Model {
   let current: { key: string; model: Model } | undefined;
   return {
+    warmUp: () => void import('./anthropic').catch(() => {}),
     async stream(request, signal, onEvent) {
       const connection = await connect();
       if (!connection) throw new ModelError(`No API key is set. ${howToConnect}`, 'credentials');

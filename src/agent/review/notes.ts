@@ -1,12 +1,11 @@
 // What the model is told of the review.
 import type { Stage } from '../../protocol/changes';
-import { counted, shortened } from '../../protocol/wording';
+import { counted } from '../../protocol/wording';
 import type { Standing } from '../../workspace/change-set';
 import type { Collision } from '../../workspace/comparison';
-import { hunksBetween, splitLines, withoutLineEnd, type LineHunk } from '../../workspace/lines';
+import type { LineHunk } from '../../workspace/lines';
 import type { Paths } from '../../workspace/paths';
-
-const MAX_QUOTED_CHARACTERS = 6000;
+import { quoteDifference, quoteHunks } from '../../workspace/quoting';
 
 const DEEDS = {
   pending: { accept: 'accepted (now on disk)', reject: 'rejected (not applied)' },
@@ -59,18 +58,4 @@ export function nameChange(paths: Paths, stage: Stage, { change, collisions }: S
   const name = moved ?? (deletes ? `the deletion of ${label}` : label);
   if (!written || collisions.length === 0) return name;
   return `${name} (but for ${counted(collisions.length, 'hunk')} that collided with their own change)`;
-}
-
-function quoteHunks(hunks: LineHunk[]): string {
-  const marked = (mark: string, lines: string[]): string[] => lines.map((line) => mark + withoutLineEnd(line));
-  const rows = hunks.flatMap(({ line, removed, added }) => [
-    `@@ line ${line + 1}`,
-    ...marked('-', removed),
-    ...marked('+', added),
-  ]);
-  return shortened(rows.join('\n'), MAX_QUOTED_CHARACTERS);
-}
-
-export function quoteDifference(before: string | null, after: string | null): string {
-  return quoteHunks(hunksBetween(splitLines(before), splitLines(after)));
 }

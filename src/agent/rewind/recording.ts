@@ -4,6 +4,7 @@ import { RecordedFiles } from '../../workspace/checkpoints/recorded-files';
 import { ShadowGit } from '../../workspace/checkpoints/shadow-git';
 import { VersionedFiles } from '../../workspace/checkpoints/versioned-files';
 import type { Editor } from '../../workspace/editor';
+import { FileWatch } from '../../workspace/file-watch';
 import type { Paths } from '../../workspace/paths';
 import type { Journal } from '../journal';
 
@@ -13,6 +14,7 @@ export interface Recording {
   /** For edits that apply at once. */
   unreviewed: RecordedFiles;
   versioned: VersionedFiles;
+  fileWatch: FileWatch;
 }
 
 /** The files of one conversation, such that every write to them is logged with its way back. */
@@ -23,9 +25,15 @@ export function recordFiles(
   redlineHome: string,
 ): Recording {
   const contents = new Contents(new ShadowGit(path.join(redlineHome, 'checkpoints'), env));
+  const fileWatch = new FileWatch(editor, paths);
   const recorded = (unreviewed?: true): RecordedFiles =>
-    new RecordedFiles(editor, paths, contents, (touch) =>
+    new RecordedFiles(editor, paths, contents, fileWatch, (touch) =>
       journal.record({ type: 'touched', touches: [touch], unreviewed }),
     );
-  return { reviewed: recorded(), unreviewed: recorded(true), versioned: new VersionedFiles(contents, editor, paths) };
+  return {
+    reviewed: recorded(),
+    unreviewed: recorded(true),
+    versioned: new VersionedFiles(contents, editor, paths),
+    fileWatch,
+  };
 }

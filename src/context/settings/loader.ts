@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { SettingsScope, TrustItem } from '../../protocol/permissions';
 import type { TrustStore } from '../../store/trust';
+import { mainCheckoutOf } from '../../workspace/git';
 import { realPath } from '../../workspace/paths';
 import { parseSettings, readSettingsFile, type SettingsFile, type Values } from './file';
 import { hasManagedRulesOnly, Settings, type SettingsSource } from './settings';
@@ -113,12 +114,4 @@ function stampOf(file: string): string {
   } catch (error) {
     return String(error);
   }
-}
-
-/** The root of the repository around a folder or, from a linked worktree, of the checkout that it belongs to. */
-function mainCheckoutOf(folder: string): string | undefined {
-  const marker = path.join(folder, '.git');
-  if (!fs.existsSync(marker)) return path.dirname(folder) === folder ? undefined : mainCheckoutOf(path.dirname(folder));
-  const pointer = fs.statSync(marker).isFile() ? fs.readFileSync(marker, 'utf8') : '';
-  return path.resolve(folder, /^gitdir: (.*)\/\.git\/worktrees\//.exec(pointer)?.[1] ?? '.');
 }

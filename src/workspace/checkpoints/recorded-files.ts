@@ -1,6 +1,7 @@
 import type { Touch, Version } from '../../store/checkpoints';
 import type { Editor } from '../editor';
 import { encode, type TextFile } from '../encoding';
+import type { FileWatch } from '../file-watch';
 import { LiveFiles } from '../live-files';
 import type { Paths } from '../paths';
 import type { Contents } from './contents';
@@ -17,6 +18,7 @@ export class RecordedFiles extends LiveFiles {
     editor: Editor,
     paths: Paths,
     private readonly contents: Contents,
+    private readonly watch: FileWatch,
     private readonly onTouch: (touch: Touch) => void,
   ) {
     super(editor, paths);
@@ -33,7 +35,7 @@ export class RecordedFiles extends LiveFiles {
   private async recording(path: string, change: () => Promise<void>): Promise<void> {
     const before = await storeText(this.contents, await this.read(path));
     announceWrite(path, 'before');
-    await change();
+    await this.watch.ascribe(change, [path]);
     announceWrite(path, 'after');
     const after = await storeText(this.contents, await this.read(path));
     if (!isSame(before, after)) this.onTouch({ path, before, after });

@@ -1,0 +1,38 @@
+import { attachmentItems } from '../context/attachments';
+import { gatherFrom, type ContextSource, type Guard } from '../context/source';
+import { contextSources, type ContextPlaces } from '../context/sources';
+import type { Journal } from './journal';
+import type { Model } from './model/model';
+import { guardOn, readConcern } from './permissions/files';
+import type { Permissions } from './permissions/permissions';
+import type { TurnOptions } from './turn';
+
+export interface GatheringOptions extends Omit<ContextPlaces, 'guard' | 'warn'> {
+  journal: Journal;
+  permissions: Permissions;
+  model: Model;
+}
+
+/** Everything that may go with a request. `more` is for sources outside the context layer, such as the mode. */
+export function contextGatherer(options: GatheringOptions, more: ContextSource[]): TurnOptions['gatherContext'] {
+  const { journal, permissions, model, paths } = options;
+  const warnings = new Set<string>();
+  const warn = (text: string): void => {
+    if (!warnings.has(text)) journal.flash('warning', text);
+    warnings.add(text);
+  };
+  const guard = async (): Promise<Guard> => {
+    const policy = await permissions.policy();
+    return { mayReveal: (file) => !guardOn(file, policy), mayRead: (file) => !readConcern(file, policy) };
+  };
+  const attached: ContextSource = async ({ attachments }) =>
+    attachmentItems(await permissions.screen(attachments), paths);
+  const gather = gatherFrom([...contextSources({ ...options, guard, warn }), ...more, attached], warn);
+  return (request) => {
+    const { sent, seen, activity } = journal.state;
+    const items = gather({ ...request, sent, seen, touched: activity.touched, actedAt: activity.actedAt });
+    // git has been started, so the SDK loads while it runs.
+    if (request.afterUser) model.warmUp?.();
+    return items;
+  };
+}
