@@ -51,9 +51,13 @@ export function driveWorkbench(page: Page) {
     await page.locator('[id="status.host"]').waitFor();
   }
 
+  const editorFocused = () => activeGroup.locator('.monaco-editor.focused').waitFor();
+  /** Waits until the cursor is in the panel's input. */
+  const messageFocused = () => message.and(panel.locator(':focus')).waitFor();
+
   async function goToLine(line) {
     await quickOpen(`:${line}:1`, new RegExp(`line ${line}\\b`));
-    await activeGroup.locator('.monaco-editor.focused').waitFor();
+    await editorFocused();
   }
 
   return {
@@ -62,6 +66,10 @@ export function driveWorkbench(page: Page) {
     panel,
     /** The panel's input. */
     message,
+    /** The conversation in the panel. */
+    transcript: panel.getByRole('log'),
+    /** The chips that will go with the next message. */
+    chips: panel.locator('.composer').getByRole('listitem'),
     quickInput,
     code,
     activeTab: activeGroup.locator('.tab.active'),
@@ -70,6 +78,8 @@ export function driveWorkbench(page: Page) {
     goToLine,
     /** A button of the panel, by its accessible name. */
     button: (name) => panel.getByRole('button', { name, exact: true }),
+    /** Waits for this text in the conversation. */
+    sees: (text) => panel.getByRole('log').getByText(text).first().waitFor(),
     /** Picks a row of the quick pick that is open. */
     pick: (label) => quickRow(label).first().click(),
     type: (text) => page.keyboard.type(text),
@@ -85,8 +95,11 @@ export function driveWorkbench(page: Page) {
 
     async openChat() {
       await command('Redline: Open Chat');
-      await message.waitFor();
+      await messageFocused();
     },
+
+    messageFocused,
+    editorFocused,
 
     async send(text) {
       await message.fill(text);
