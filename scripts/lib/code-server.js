@@ -5,8 +5,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { run } from './run.js';
 
-/** An editor that calls no outside host and opens on an empty window. */
-export const QUIET_SETTINGS = {
+/** With these in both the machine's and the user's settings, the editor calls no outside host. */
+export const OFFLINE_SETTINGS = {
   'telemetry.telemetryLevel': 'off',
   'extensions.autoCheckUpdates': false,
   'extensions.autoUpdate': false,
@@ -15,9 +15,13 @@ export const QUIET_SETTINGS = {
   'json.schemaDownload.enable': false,
   'npm.fetchOnlinePackageInfo': false,
   'chat.disableAIFeatures': true,
+};
+
+/** User settings for a window that opens without distractions. */
+export const QUIET_SETTINGS = {
+  ...OFFLINE_SETTINGS,
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
-  'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'remote.autoForwardPorts': false,
   // In a browser the default is to save after a second, unlike the desktop's.
   'files.autoSave': 'off',
@@ -47,7 +51,7 @@ export function installExtension({ command: [node, entry], vsix, extensions }) {
 
 /** Listens on loopback, on a free port by default. Only tests go without a `password`. */
 export async function startCodeServer({ command: [node, entry], data, extensions, env, password, trusted, port = 0 }) {
-  writeSettings(data, 'Machine', QUIET_SETTINGS);
+  writeSettings(data, 'Machine', OFFLINE_SETTINGS);
   // code-server reads the password from this file, which keeps it out of the environment of the agent's commands.
   const config = password ? { auth: 'password', password } : { auth: 'none' };
   fs.writeFileSync(path.join(data, 'config.yaml'), JSON.stringify(config), { mode: 0o600 });

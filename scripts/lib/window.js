@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import path from 'node:path';
 import { installExtension, QUIET_SETTINGS, startCodeServer, writeSettings } from './code-server.js';
 import { findDesktopEditor } from './desktop.js';
@@ -10,6 +11,13 @@ import { ensureCodeServer } from './tools.js';
 
 /** The browser keeps secrets by origin, so a key is remembered for as long as the port stays the same. */
 const USUAL_PORT = 8123;
+const FIRST_SETTINGS = {
+  ...QUIET_SETTINGS,
+  'workbench.colorTheme': 'Dark Modern',
+  // With VS Code's own chat turned off, this side bar opens on Redline.
+  'workbench.secondarySideBar.defaultVisibility': 'visible',
+  'security.workspace.trust.startupPrompt': 'once',
+};
 
 /**
  * Returns the editor's exit code when it ends. code-server keeps its state in `profile`. With `scratch`, desktop VS
@@ -17,7 +25,7 @@ const USUAL_PORT = 8123;
  */
 export async function openWindow({ folder, env, profile, scratch = false }) {
   const [data, extensions] = ['data', 'extensions'].map((name) => path.join(profile, name));
-  if (scratch) writeSettings(data, 'User', { ...QUIET_SETTINGS, 'workbench.colorTheme': 'Dark Modern' });
+  if (!fs.existsSync(data)) writeSettings(data, 'User', FIRST_SETTINGS);
 
   const desktop = findDesktopEditor();
   if (desktop) {

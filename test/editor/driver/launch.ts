@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { launchBrowser } from '../../../scripts/lib/browser.js';
-import { QUIET_SETTINGS, startCodeServer, writeSettings } from '../../../scripts/lib/code-server.js';
+import { OFFLINE_SETTINGS, QUIET_SETTINGS, startCodeServer, writeSettings } from '../../../scripts/lib/code-server.js';
 import { startFake } from '../../fake/server';
 import { makeScratch } from '../../support/scratch';
 import { driveWorkbench, PATIENCE_MS } from './workbench';
@@ -23,6 +23,7 @@ const STEADY_SETTINGS = {
   'editor.minimap.enabled': false,
   'editor.cursorBlinking': 'solid',
   'workbench.hover.delay': 600_000,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.reduceMotion': 'on',
   'security.workspace.trust.startupPrompt': 'never',
   'window.confirmBeforeClose': 'never',
@@ -62,7 +63,7 @@ export async function launchEditor(
 
     const data = path.join(scratch.base, 'data');
     writeSettings(data, 'User', { ...STEADY_SETTINGS, 'workbench.colorTheme': THEMES[theme].id, ...settings });
-    const changedSettings = { ...QUIET_SETTINGS };
+    const changedSettings = { ...OFFLINE_SETTINGS };
     /** Changes settings of the open window, which notices a moment later. code-server watches only the machine's. */
     const setSettings = (more) => writeSettings(data, 'Machine', Object.assign(changedSettings, more));
 
