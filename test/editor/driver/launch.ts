@@ -24,6 +24,8 @@ const STEADY_SETTINGS = {
   'editor.cursorBlinking': 'solid',
   'workbench.hover.delay': 600_000,
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.editor.useModal': 'off',
+  'typescript.tsserver.useSyntaxServer': 'never',
   'workbench.reduceMotion': 'on',
   'security.workspace.trust.startupPrompt': 'never',
   'window.confirmBeforeClose': 'never',
@@ -107,7 +109,8 @@ export async function launchEditor(
           .first()
           .click();
         await page.locator('.workspace-trust-editor.trusted').waitFor();
-        await workbench.press('Escape');
+        await workbench.command('View: Close Editor');
+        await page.locator('.workspace-trust-editor').waitFor({ state: 'hidden' });
       },
       /** What the extension hosts logged; activation errors are here. */
       hostLog: () =>

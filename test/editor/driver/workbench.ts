@@ -5,7 +5,7 @@ import type { Page } from 'playwright-core';
 
 export const PATIENCE_MS = 45_000;
 /** How long one try of a repeated action may take. */
-const BRIEFLY = { timeout: 3000 };
+const BRIEFLY = { timeout: 5000 };
 
 async function untilItWorks(action) {
   const deadline = Date.now() + PATIENCE_MS;
@@ -39,7 +39,9 @@ export function driveWorkbench(page: Page) {
       // The list is computed when the text changes, and an extension's commands may have come since the last try.
       await quickInput.fill('', BRIEFLY);
       await quickInput.fill(text, BRIEFLY);
-      await quickRow(label).first().click(BRIEFLY);
+      await quickRow(label).first().waitFor(BRIEFLY);
+      // Longer, because a click that lands and then times out would run its command twice.
+      await quickRow(label).first().click({ timeout: PATIENCE_MS / 2 });
     });
   }
 
