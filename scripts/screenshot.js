@@ -7,7 +7,7 @@ await main(async ([file = inRoot('docs/screenshot.png')]) => {
   const { importTypeScript } = await import('./lib/typescript.js');
   const { demoOptions } = await importTypeScript('test/demo/demo.ts');
   const settings = { 'window.title': 'shop', 'breadcrumbs.enabled': false };
-  const options = { ...demoOptions(), settings, viewport: { width: 1360, height: 1000 }, deviceScaleFactor: 1.5 };
+  const options = { ...demoOptions(), settings, viewport: { width: 1520, height: 1000 }, deviceScaleFactor: 1.5 };
 
   await withEditor(options, async (editor) => {
     const { page, panel } = editor;
@@ -20,7 +20,7 @@ await main(async ([file = inRoot('docs/screenshot.png')]) => {
     const { x, y } = await page.locator('.part.auxiliarybar').boundingBox();
     await page.mouse.move(x, y + 300);
     await page.mouse.down();
-    await page.mouse.move(760, y + 300, { steps: 5 });
+    await page.mouse.move(860, y + 300, { steps: 5 });
     await page.mouse.up();
 
     await editor.send('Totals come out wrong. Fix this.');

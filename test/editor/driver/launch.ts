@@ -24,7 +24,6 @@ const STEADY_SETTINGS = {
   'editor.cursorBlinking': 'solid',
   'workbench.hover.delay': 600_000,
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
-  'workbench.editor.useModal': 'off',
   'typescript.tsserver.useSyntaxServer': 'never',
   'workbench.reduceMotion': 'on',
   'security.workspace.trust.startupPrompt': 'never',
@@ -109,7 +108,11 @@ export async function launchEditor(
           .first()
           .click();
         await page.locator('.workspace-trust-editor.trusted').waitFor();
-        await workbench.command('View: Close Editor');
+        await page
+          .locator('.monaco-modal-editor-block')
+          .getByRole('button', { name: /^Close/ })
+          .first()
+          .click();
         await page.locator('.workspace-trust-editor').waitFor({ state: 'hidden' });
       },
       /** What the extension hosts logged; activation errors are here. */

@@ -41,7 +41,9 @@ export function driveWorkbench(page: Page) {
       await quickInput.fill(text, BRIEFLY);
       await quickRow(label).first().waitFor(BRIEFLY);
       // Longer, because a click that lands and then times out would run its command twice.
-      await quickRow(label).first().click({ timeout: PATIENCE_MS / 2 });
+      await quickRow(label)
+        .first()
+        .click({ timeout: PATIENCE_MS / 2 });
     });
   }
 
