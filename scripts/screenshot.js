@@ -28,7 +28,7 @@ await main(async ([file = inRoot('docs/screenshot.png')]) => {
     const card = panel.getByRole('region', { name: 'Change to src/cart.js' });
     await card.getByRole('button', { name: 'Open diff' }).dispatchEvent('click');
     await page.locator('.monaco-diff-editor .line-insert').first().waitFor();
-    await editor.button('Deny').click({ trial: true });
+    await panel.getByRole('button', { name: 'Deny', disabled: false }).waitFor();
     await page.mouse.move(0, 0);
     await editor.screenshot(file);
   });
