@@ -13,6 +13,16 @@ export default defineConfig({
       },
       {
         test: {
+          name: 'panel',
+          include: ['test/panel/**/*.test.ts'],
+          setupFiles: ['test/support/isolate.ts'],
+          sequence: { groupOrder: 1 },
+          testTimeout: 90_000,
+          hookTimeout: 60_000,
+        },
+      },
+      {
+        test: {
           name: 'editor',
           include: ['test/editor/**/*.test.ts'],
           setupFiles: ['test/support/isolate.ts'],
