@@ -11,6 +11,7 @@ import { startingMode } from './agent/permissions/modes';
 import { Permissions } from './agent/permissions/permissions';
 import { PlanDesk } from './agent/permissions/plan';
 import { PolicySource } from './agent/permissions/policy-source';
+import { ProblemWatch } from './agent/problems/watch';
 import { Prompts } from './agent/prompts';
 import { Review } from './agent/review/review';
 import { Checkpoints } from './agent/rewind/checkpoints';
@@ -27,12 +28,15 @@ import { DEFAULT_MODEL, modelInfo } from './protocol/models';
 import { ConversationStore } from './store/conversations';
 import { TrustStore } from './store/trust';
 import { builtInTools } from './tools/built-in';
+import { lspTool } from './tools/lsp/lsp';
+import { openFileTool } from './tools/open-file';
 import { undoTool } from './tools/undo';
 import { planTools } from './tools/plan';
 import { ChangeSet } from './workspace/change-set';
 import type { Editor } from './workspace/editor';
 import { commandEnvironment, withoutCredentials } from './workspace/environment';
 import { currentBranch, isGitIgnored } from './workspace/git';
+import type { LanguageServices } from './workspace/language';
 import { isUntitled, Paths, realPath } from './workspace/paths';
 import { Search } from './workspace/search';
 import { Shell } from './workspace/shell';
@@ -48,6 +52,7 @@ export interface Host {
   /** False in Restricted Mode. */
   trusted: () => boolean;
   editor: Editor;
+  language?: LanguageServices;
   model: Model;
   ripgrep: () => Promise<string>;
   saveBeforeCommands: () => boolean;
@@ -130,7 +135,10 @@ export class Agent {
     const branchOf = (file: string): string | undefined =>
       isUntitled(file) ? undefined : currentBranch(path.dirname(file));
     const mayQuote = (file: string): boolean => permissions.mayQuote(file);
-    const review = new Review({
+    const { language } = host;
+    const settled = (): Promise<void> => review.settled();
+    const problems = language && new ProblemWatch({ journal, language, paths, mayQuote, settled });
+    const review: Review = new Review({
       mayQuote,
       journal,
       sets,
@@ -138,6 +146,7 @@ export class Agent {
       paths,
       branchOf,
       onDecided: () => prompts.reconsider(),
+      beforeWriting: (changes) => problems?.beforeWriting(changes),
     });
     const checkpoints = new Checkpoints({ journal, review, sets, files: versioned, paths, host });
     const undo = undoTool(paths, (turns) => checkpoints.planUndo(turns));
@@ -166,6 +175,7 @@ export class Agent {
       permissions,
       review,
       checkpoints,
+      problems,
       gatherContext,
       fileWatch,
       mayQuote,
@@ -185,6 +195,7 @@ export class Agent {
       saveBeforeCommands: host.saveBeforeCommands,
       tuning: () => ({ ...defaultTuning(host.env, host.interactive), ...host.tuning?.() }),
     });
+    if (language) conversation.toolbox.add([lspTool(workspace, language), openFileTool(workspace, language)]);
     await conversation.open();
     await permissions.refresh();
     return conversation;

@@ -46,6 +46,7 @@ export class Conversation {
     refreshPermissions: () => this.permissions.refresh(),
     answerPlan: (answer) => this.parts.prompts.answer(answer),
     setModel: ({ model, effort }) => this.parts.journal.prefer({ type: 'model', model: modelInfo(model).id, effort }),
+    sendSuggestion: ({ text }) => this.send({ text, attachments: [], chips: [] }),
     takeOver: () => this.view.status.readOnly && this.load(true),
     previewRewind: ({ messageId }) => this.checkpoints.preview(messageId),
     undoRewind: () => this.checkpoints.undoRewind(),

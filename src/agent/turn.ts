@@ -3,12 +3,15 @@ import { reminder } from '../context/tags';
 import type { ContextItem } from '../store/entries';
 import { dispatch, type DispatchOptions } from './dispatch';
 import type { Reply } from './model/model';
+import type { ProblemWatch } from './problems/watch';
 import { Recovery } from './recovery';
 import { RutGuard } from './rut';
 import { runStep, type StepOptions } from './step';
 import { SYSTEM_PROMPT } from './system-prompt';
 
 export interface TurnOptions extends StepOptions, DispatchOptions {
+  /** Only where the host has language services. */
+  problems?: ProblemWatch;
   /** L2 and L4 as they are now. Whatever has been sent already is left out here, not there. */
   gatherContext: (request: Pick<ContextRequest, 'attachments' | 'afterUser'>) => Promise<ContextItem[]>;
 }
@@ -66,6 +69,7 @@ async function nextReply(
 ): Promise<Reply> {
   // A paused reply is sent back as it is, with nothing after it.
   if (last?.stopReason !== 'pause_turn') {
+    await options.problems?.report(signal);
     await addNews(options, !last || last.stopReason === 'model_context_window_exceeded');
     if (await recovery.compactIfDue()) await addNews(options, true);
   }

@@ -27,6 +27,8 @@ const conversationCommands = [
   command('setMode', { mode: z.enum(MODES) }),
   command('setModel', { model: z.string().min(1), effort: z.enum(EFFORTS).optional() }),
   command('takeOver', {}),
+  /** Sends what a notice suggests, and leaves the draft alone. */
+  command('sendSuggestion', { text: z.string() }),
   /** Without a message, it takes the preview away. */
   command('previewRewind', { messageId: z.string().optional() }),
   command('undoRewind', {}),

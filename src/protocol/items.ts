@@ -40,6 +40,8 @@ export interface NoticeItem {
   kind: 'notice';
   id: string;
   level: 'info' | 'warning' | 'error';
+  /** A message that one click sends. */
+  suggestion?: string;
   /** Ways out to offer beside it. */
   offers?: ('plan' | 'rewind')[];
   text: string;

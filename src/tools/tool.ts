@@ -28,6 +28,11 @@ export interface RunContext {
   mayReveal: (path: string) => boolean;
 }
 
+interface SeenFile {
+  path: string;
+  text: string;
+}
+
 export interface ToolOutcome {
   /** For the model. */
   content: ResultContent;
@@ -38,8 +43,8 @@ export interface ToolOutcome {
   shown?: string;
   /** A tool never writes. The core stages or applies these. */
   edits?: FileEdit[];
-  /** The text of a file that the model now knows, once any edits have gone through. */
-  seen?: { path: string; text: string };
+  /** The texts of files that the model now knows, once any edits have gone through. */
+  seen?: SeenFile | SeenFile[];
 }
 
 export interface PreparedCall {

@@ -2,5 +2,6 @@ import './buffers';
 import './context';
 import './diffs';
 import './host-commands';
+import './language';
 
 export { runAll as run } from './harness';

@@ -3,7 +3,7 @@ import type { CommandOf, ShownFile } from '../../protocol/commands';
 import { messageOf } from '../../protocol/wording';
 import type { ChangeFacts } from '../../store/entries';
 import { replaceWhole } from '../../tools/text/replace';
-import { ChangeSet, type FileEdit, type Standing } from '../../workspace/change-set';
+import { ChangeSet, type Change, type FileEdit, type Standing } from '../../workspace/change-set';
 import { pairWith } from '../../workspace/comparison';
 import { describeEdit } from '../../workspace/diff-view';
 import { alterationNote, collisionNote, decisionNote, nameChange, nameHunk, trialNote, unlessGuarded } from './notes';
@@ -13,6 +13,8 @@ import { writeChange, writeOnTrial } from './writing';
 
 export interface ReviewOptions extends ReviewParts {
   onDecided: () => void;
+  /** Hears of the agent's changes just before they are written, as many at once as are written together. */
+  beforeWriting: (changes: Change[]) => Promise<void> | undefined;
 }
 
 export interface Submission {
@@ -83,6 +85,7 @@ export class Review {
         return { report: `This cancels your staged change, so nothing is pending for ${names}`, diffs };
       }
       if (stage) return { report: `Staged for review, not yet on disk: ${names}`, diffs };
+      await this.options.beforeWriting(set.all());
       const reports = [`Applied: ${names}`];
       for (const { path } of set.all()) reports.push(await writeChange(this.options, set, (await set.standing(path))!));
       return { report: reports.filter(Boolean).join('\n'), diffs };
@@ -93,6 +96,7 @@ export class Review {
     const { sets, paths, mayQuote } = this.options;
     const writes = (stage === 'pending') === (verdict === 'accept');
     return this.deciding(async () => {
+      if (writes && stage === 'pending') await this.announce(files);
       const decided: string[] = [];
       const afterSave: string[] = [];
       await this.eachShown(stage, files, async (standing) => {
@@ -154,6 +158,7 @@ export class Review {
   /** Applies pending changes but keeps them under review, so that Reject restores the files. */
   tryOut(shown: ShownFile[]): Promise<void> {
     return this.deciding(async () => {
+      await this.announce(shown);
       const tried: string[] = [];
       const afterSave: string[] = [];
       await this.eachShown('pending', shown, async (standing) => {
@@ -163,6 +168,11 @@ export class Review {
       });
       if (tried.length > 0) this.lastAcceptNoteId = this.note([trialNote(tried), ...afterSave]);
     });
+  }
+
+  private async announce(shown: ShownFile[]): Promise<void> {
+    const { sets, beforeWriting } = this.options;
+    await beforeWriting(shown.flatMap(({ path }) => sets.pending.affecting(path) ?? []));
   }
 
   private note(parts: string[], refusal?: boolean): string {

@@ -1,3 +1,4 @@
+import type { FixRequest } from './quick-fix';
 import type { RedlineWindow } from './window';
 
 /** The commands of package.json. A title bar's button passes its editor's address as the argument. */
@@ -5,6 +6,9 @@ export const commands: Record<string, (redline: RedlineWindow, argument: unknown
   'redline.openChat': ({ chat }) => chat.focus(),
   'redline.toggleFocus': ({ chat }) => chat.toggleFocus(),
   'redline.askAboutSelection': ({ chat }) => chat.askAboutSelection(),
+  'redline.explain': ({ editorActions }) => editorActions.explain(),
+  'redline.addToChat': ({ editorActions }) => editorActions.addToChat(),
+  'redline.fixProblem': ({ editorActions }, request) => editorActions.fix(request as FixRequest),
   'redline.insertMention': ({ chat }) => chat.insertMention(),
   'redline.newConversation': ({ chat }) => chat.newConversation(),
   'redline.showHistory': ({ chat }) => chat.showHistory(),

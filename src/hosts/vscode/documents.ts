@@ -41,3 +41,17 @@ export function uriOf(path: string): vscode.Uri {
 export function linesOf({ start, end }: vscode.Range): { startLine: number; endLine: number } {
   return { startLine: start.line + 1, endLine: end.character === 0 && end.line > start.line ? end.line : end.line + 1 };
 }
+
+/** Those on screen come first. */
+export function tabUris(): vscode.Uri[] {
+  return vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .sort((a, b) => Number(b.isActive) - Number(a.isActive))
+    .flatMap(({ input }) =>
+      input instanceof vscode.TabInputText || input instanceof vscode.TabInputNotebook ? input.uri : [],
+    );
+}
+
+export function workspaceRoots(): string[] {
+  return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : []));
+}

@@ -5,7 +5,7 @@ import type { Attachment } from '../../protocol/attachments';
 import type { FileChange } from '../../protocol/changes';
 import { realPath } from '../../workspace/paths';
 import { addressOf, type DiffTarget } from './diffs/address';
-import { linesOf, namedPath } from './documents';
+import { linesOf, namedPath, tabUris } from './documents';
 
 /** The file behind what an editor shows. */
 interface Source {
@@ -108,14 +108,4 @@ function gitPath(uri: vscode.Uri): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Those on screen come first. */
-function tabUris(): vscode.Uri[] {
-  return vscode.window.tabGroups.all
-    .flatMap((group) => group.tabs)
-    .sort((a, b) => Number(b.isActive) - Number(a.isActive))
-    .flatMap(({ input }) =>
-      input instanceof vscode.TabInputText || input instanceof vscode.TabInputNotebook ? input.uri : [],
-    );
 }

@@ -2,12 +2,14 @@ import * as vscode from 'vscode';
 import type { Editor, OpenDocument } from '../../workspace/editor';
 import { hunksBetween, splitLines } from '../../workspace/lines';
 import { documentAt, pathOf, uriOf } from './documents';
+import { isOnlyInBackground } from './language/background';
 import { onUserWrite } from './user-writes';
 
 /** VS Code's buffers, as the core sees them. */
 export const editorPort: Editor = {
   document(path) {
     const document = documentAt(path);
+    if (document && isOnlyInBackground(document)) return undefined;
     return (
       document && {
         get text() {

@@ -3,6 +3,7 @@ import { messageOf } from '../../protocol/wording';
 import { commands } from './commands';
 import { readOnlyFileSystem } from './diffs/file-system';
 import { CHAT_VIEW, DIFF_SCHEME } from './names';
+import { registerQuickFix } from './quick-fix';
 import type { RedlineWindow } from './window';
 
 let loading: Promise<RedlineWindow> | undefined;
@@ -15,6 +16,7 @@ export function activate(context: vscode.ExtensionContext): (() => Promise<Redli
 
   context.subscriptions.push(
     diffChanged,
+    registerQuickFix(),
     vscode.window.registerWebviewViewProvider(
       CHAT_VIEW,
       { resolveWebviewView: async (view) => (await load()).showIn(view) },

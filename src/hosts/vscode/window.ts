@@ -6,10 +6,13 @@ import { ChatPanel } from './chat-panel';
 import { Credentials } from './credentials';
 import { DiffDocuments } from './diffs/documents';
 import { DiffTabs } from './diffs/tabs';
+import { workspaceRoots } from './documents';
 import { editorPort } from './editor';
+import { EditorActions } from './editor-actions';
 import { EditorContext } from './editor-context';
 import { hostHandlers } from './host-commands';
 import { Keys } from './keys';
+import { languageServices } from './language/services';
 import { CHAT_VIEW } from './names';
 import { watchReviewedFiles } from './review-watch';
 import { findRipgrep } from './ripgrep';
@@ -25,6 +28,8 @@ export class RedlineWindow {
   readonly diffDocuments: DiffDocuments;
   readonly diffTabs: DiffTabs;
   readonly chat: ChatPanel;
+  readonly editorActions: EditorActions;
+  private readonly editorContext: EditorContext;
   private readonly agent: Agent;
   private readonly status: Status;
 
@@ -34,9 +39,11 @@ export class RedlineWindow {
   ) {
     const credentials = new Credentials(context.secrets, process.env, () => settings().get('baseUrl', ''));
     this.keys = new Keys(credentials, context.secrets);
-    this.agent = createAgent(credentials);
+    this.agent = createAgent(credentials, context);
+    this.editorContext = new EditorContext(this.agent, (target) => this.diffDocuments.changeOf(target));
     this.conversations = new OpenConversations(this.agent);
     this.chat = this.createPanel(CHAT_VIEW, () => vscode.commands.executeCommand(`${CHAT_VIEW}.focus`));
+    this.editorActions = new EditorActions(this.chat, this.editorContext, this.agent);
     const restored = this.chat.controller.conversation();
     this.diffDocuments = new DiffDocuments(this.conversations, restored, diffChanged);
     this.diffTabs = new DiffTabs(this.diffDocuments, this.agent.paths, this.conversations, restored);
@@ -68,7 +75,7 @@ export class RedlineWindow {
       keys,
       reveal,
       extensionUri: context.extensionUri,
-      editorContext: new EditorContext(agent, (target) => this.diffDocuments.changeOf(target)),
+      editorContext: this.editorContext,
       remembered: context.workspaceState.get(key, {}),
       remember: (remembered) => void context.workspaceState.update(key, remembered),
       hostHandlers: hostHandlers({
@@ -87,8 +94,9 @@ export class RedlineWindow {
   }
 }
 
-function createAgent(credentials: Credentials): Agent {
-  let ripgrep: string | undefined;
+function createAgent(credentials: Credentials, { subscriptions }: vscode.ExtensionContext): Agent {
+  let found: string | undefined;
+  const ripgrep = async (): Promise<string> => (found ??= await findRipgrep(vscode.env.appRoot, process.env));
   return new Agent({
     roots: workspaceRoots(),
     env: process.env,
@@ -97,15 +105,12 @@ function createAgent(credentials: Credentials): Agent {
     trusted: () => vscode.workspace.isTrusted,
     editor: editorPort,
     model: modelOnDemand(() => credentials.connection(), HOW_TO_CONNECT),
-    ripgrep: async () => (ripgrep ??= await findRipgrep(vscode.env.appRoot, process.env)),
+    ripgrep,
+    language: languageServices(ripgrep, subscriptions),
     saveBeforeCommands: () => settings().get('saveBeforeCommands', true),
   });
 }
 
 function settings(): vscode.WorkspaceConfiguration {
   return vscode.workspace.getConfiguration('redline');
-}
-
-function workspaceRoots(): string[] {
-  return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : []));
 }
