@@ -67,7 +67,6 @@ export function Picker<Value extends string>(props: PickerProps<Value>): JSX.Ele
       ref: dropdown,
       'aria-label': label,
       title: label,
-      position: 'above',
       disabled,
       onChange: () => dropdown.current!.value !== value && onPick(dropdown.current!.value as Value),
       // An Escape that closes the list must not also stop the turn.

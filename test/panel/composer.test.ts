@@ -48,6 +48,7 @@ test('the pickers and Shift+Tab set the conversation', async () => {
   await message.press('Shift+Tab');
   await page.getByRole('combobox', { name: 'Mode', exact: true }).locator('[slot]', { hasText: 'Accept' }).waitFor();
   await page.getByRole('combobox', { name: 'Model' }).click();
+  await eventually(async () => expect((await page.getByRole('listbox').boundingBox()).height).toBeGreaterThan(100));
   await page.getByRole('option', { name: 'Sonnet 5.6' }).click();
   await eventually(() => expect(view.status).toMatchObject({ mode: 'acceptEdits', model: 'claude-sonnet-5-6' }));
   expect([sent('setMode').length, sent('setModel').length]).toEqual([1, 1]);

@@ -53,7 +53,7 @@ export function Settings(): JSX.Element {
           value={effort ?? 'default'}
           disabled={readOnly}
           options={[
-            { value: 'default', name: 'Default effort' },
+            { value: 'default', name: 'Effort', note: 'The model’s default' },
             ...model.efforts.map((value) => ({ value, name: EFFORT_NAMES[value] })),
           ]}
           onPick={(picked) =>
