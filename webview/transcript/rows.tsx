@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Item } from '../../src/protocol/items';
+import { send } from '../channel';
 import { Chips } from '../chips';
-import { Chevron, Note, Twistie } from '../controls';
+import { Button, Chevron, Note, Twistie } from '../controls';
 import { Markdown } from '../markdown/markdown';
 import { itemSignal } from '../state';
 import { ToolRow } from './tool-row';
@@ -29,8 +30,15 @@ function contentOf(item: Item): JSX.Element {
       return <Folded name="Summary of the conversation so far" text={item.text} />;
     case 'tool':
       return <ToolRow item={item} />;
-    case 'notice':
-      return <Note level={item.level}>{item.text}</Note>;
+    case 'notice': {
+      const text = item.suggestion;
+      const action = text ? <Button onClick={() => send({ type: 'sendSuggestion', text })}>{text}</Button> : undefined;
+      return (
+        <Note level={item.level} action={action}>
+          {item.text}
+        </Note>
+      );
+    }
   }
 }
 

@@ -14,6 +14,9 @@ const TOOL_ICONS: Record<string, string> = {
   Bash: 'terminal',
   Edit: 'edit',
   Write: 'edit',
+  NotebookEdit: 'edit',
+  LSP: 'symbol-method',
+  OpenFile: 'go-to-file',
   Move: 'arrow-right',
   Delete: 'trash',
 };
@@ -27,7 +30,7 @@ export function ToolRow({ item }: { item: ToolItem }): JSX.Element {
   const [open, setOpen] = useState(false);
   const live = changesByItem.value.get(item.id);
   if (live) return <ChangeCards changes={live} />;
-  const { name, state, subject, brief, text, path, line, diffs } = item;
+  const { name, state, subject, brief, text, path, line, diffs, images } = item;
   return (
     <>
       <div class={`line faint tool-${state}`}>
@@ -41,6 +44,13 @@ export function ToolRow({ item }: { item: ToolItem }): JSX.Element {
         )}
       </div>
       {!open && state === 'running' && text && <pre class="unfolded output tail">{tailOf(plain(text))}</pre>}
+      {images && (
+        <div class={`unfolded pictures ${open ? 'large' : ''}`}>
+          {images.map((image) => (
+            <img src={image} alt={`Image from ${subject}`} />
+          ))}
+        </div>
+      )}
       {open && diffs?.map((diff) => <PastDiff diff={diff} />)}
       {open && !diffs && (
         <div class="unfolded">
