@@ -1,6 +1,7 @@
-import type { Paths, ResolvedPath } from '../../workspace/paths';
+import type { ResolvedPath } from '../../workspace/paths';
 import type { CommandPart, TreeRead } from './facts';
-import { isSpecial, kindOf, locate } from './locate';
+import type { Findings } from './findings';
+import { canLocate, isSpecial, kindOf, locate } from './locate';
 import { Options, type OptionTable } from './options';
 import type { Arg } from './words';
 
@@ -34,17 +35,13 @@ export class Call {
   doubtful = false;
   /** Its input comes from a pipe. */
   piped = false;
-  /** An earlier part may have changed the disk, so what is there now is not the whole truth. */
-  followsChange = false;
   /** The commands that it runs in turn. */
   readonly commands: { args: Arg[]; elsewhere?: boolean }[] = [];
-  /** Why the whole command cannot be judged by its parts. */
-  unclear: string | undefined;
 
   constructor(
     readonly part: CommandPart,
     public directories: string[],
-    readonly paths: Paths,
+    readonly found: Findings,
   ) {}
 
   doubt(): void {
@@ -62,12 +59,11 @@ export class Call {
   locate(args: Arg[]): ResolvedPath[] {
     return args.flatMap(({ kind, value }) => {
       if (kind === 'pipe' || (kind === 'literal' && NOT_FILES.has(value))) return [];
-      // Two leading slashes name another machine on Windows, where even looking the path up would reach out to it.
-      const placeable = kind === 'literal' && !/^[/\\]{2}/.test(value);
+      const placeable = kind === 'literal' && canLocate(value);
       const starts = !placeable ? [] : value.startsWith('/') ? ['/'] : this.directories;
-      const found = starts.map((directory) => locate(value, directory));
-      if (found.length === 0 || found.some(isSpecial)) this.doubt();
-      return found;
+      const places = starts.map((directory) => locate(value, directory));
+      if (places.length === 0 || places.some(isSpecial)) this.doubt();
+      return places;
     });
   }
 
@@ -89,6 +85,7 @@ export class Call {
   }
 
   write(args: Arg[]): void {
+    if (args.some(({ value }) => NOT_FILES.has(value))) this.doubt();
     this.part.writes.push(...this.locate(args));
   }
 

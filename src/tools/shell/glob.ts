@@ -1,8 +1,8 @@
 // A pattern is a word in which a backslash stands before each character that was quoted.
 import fs from 'node:fs';
-import { kindOf, locate } from './locate';
+import { canLocate, kindOf, locate } from './locate';
 
-const MAX_MATCHES = 2000;
+export const MAX_MATCHES = 2000;
 const MAX_FOLDERS = 200;
 const MAX_STARS = 4;
 const MAX_BRACE_WORDS = 200;
@@ -21,14 +21,15 @@ export function unquotedOnly(pattern: string): string {
 }
 
 export function isGlob(pattern: string): boolean {
-  return /[*?]|\[.*\]/s.test(unquotedOnly(pattern));
+  return /[*?]|^[^[]*\[.*\]/s.test(unquotedOnly(pattern));
 }
 
 /** Expands lists and ranges of numbers. Gives `undefined` for any other use of braces, and for too many words. */
 export function expandBraces(pattern: string): string[] | undefined {
   const bare = unquotedOnly(pattern);
   const group = /^([^{}]*)\{([^{}]+)\}/.exec(bare);
-  if (!group) return /\{.*(,|\.\.).*\}/s.test(bare) ? undefined : [pattern];
+  if (!/^[^{]*\{.*(,|\.\.)/s.test(bare.slice(0, bare.lastIndexOf('}') + 1))) return [pattern];
+  if (!group) return undefined;
   const [whole, before = '', inside = ''] = group;
   const range = /^(0|[1-9]\d{0,2})\.\.([1-9]\d{0,2})$/.exec(inside)?.slice(1).map(Number);
   let offset = before.length + 1;
@@ -36,9 +37,7 @@ export function expandBraces(pattern: string): string[] | undefined {
   if (range) {
     const [first = 0, last = 0] = range;
     choices = Array.from({ length: last - first + 1 }, (_, step) => String(first + step));
-  } else if (choices.length === 1) {
-    return /\{.*(,|\.\.).*\}/s.test(bare) ? undefined : [pattern];
-  }
+  } else if (choices.length === 1) return undefined;
   const endings = expandBraces(pattern.slice(whole.length));
   if (!endings || choices.length === 0 || choices.length * endings.length > MAX_BRACE_WORDS) return undefined;
   return choices.flatMap((choice) => endings.map((ending) => pattern.slice(0, before.length) + choice + ending));
@@ -52,6 +51,7 @@ export interface GlobResult {
 
 /** Gives `undefined` for a pattern that is not understood, or that reaches too much. */
 export function expandGlob(pattern: string, directory: string): GlobResult | undefined {
+  if (!canLocate(unquote(pattern))) return undefined;
   const segments = pattern.split('/');
   const folders: string[] = [];
   let matches = [''];

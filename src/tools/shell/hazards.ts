@@ -1,7 +1,7 @@
 // Signs that a command's parts, each judged alone, are not the whole story.
 import path from 'node:path';
 import type { SyntaxNode } from 'unbash';
-import { isInside } from '../../workspace/paths';
+import { isInside, type ResolvedPath } from '../../workspace/paths';
 import type { CommandPart } from './facts';
 
 const EVALUATES = 'It does arithmetic on variables, or expands one in a way that can run a command.';
@@ -9,6 +9,8 @@ const EVALUATES = 'It does arithmetic on variables, or expands one in a way that
 /** Bash evaluates a variable's text when it meets its name in arithmetic, and that text can hold a substitution. */
 export function syntaxHazard(node: SyntaxNode): string | undefined {
   switch (node.type) {
+    case 'Script':
+      return node.errors?.[0] && `It is not valid bash: ${node.errors[0].message}.`;
     case 'ArithmeticExpansion':
       return /^\$\(\([\d\s+*/%()<>=!-]*\)\)$/.test(node.text) ? undefined : EVALUATES;
     case 'ArithmeticCommand':
@@ -46,20 +48,31 @@ export function orderHazard(parts: CommandPart[], hasGlob: boolean): string | un
   if (hasGlob && changed.some(({ named }) => path.basename(named).startsWith('-'))) {
     return 'It names a file like an option, and has a glob that could match it.';
   }
-  // A folder that is moved or copied brings its links along, and a link that is moved may point somewhere new.
-  for (const mover of parts) {
-    const carriesLinks = mover.readsTrees.length > 0 || mover.reads.some(({ named, real }) => named !== real);
-    const arrivals = carriesLinks
-      ? mover.writes.filter((written) => !mover.removes.some((gone) => gone.named === written.named))
-      : [];
-    if (arrivals.length === 0) continue;
-    const used = parts
-      .filter((part) => part !== mover)
-      .flatMap((part) => [...part.reads, ...part.readsTrees, ...part.writes, ...part.redirects]);
-    const isLater = parts.indexOf(mover) < parts.length - 1;
-    if (isLater && arrivals.some((arrival) => used.some(({ real }) => isInside(arrival.real, real)))) {
-      return 'It uses paths in a folder that it moves or copies first, so where they lead is not known yet.';
-    }
-  }
-  return undefined;
+  const carriers = parts.filter(
+    (part) => part.writes.length > 0 && (part.readsTrees.length > 0 || part.reads.some(isLink)),
+  );
+  const removed = parts.flatMap((part) => part.removes.map((file) => ({ file, part })));
+  const isUnsettled = (part: CommandPart): boolean =>
+    carriers.some((carrier) => carrier !== part && usesArrival(part, carrier)) ||
+    [...part.reads, ...part.readsTrees, ...part.writes, ...part.redirects]
+      .filter(isLink)
+      .some(({ named }) => removed.some((gone) => gone.part !== part && isInside(gone.file.named, named)));
+  return parts.some(isUnsettled)
+    ? 'It moves, copies or removes what may be a link, and uses that path too.'
+    : undefined;
+}
+
+function isLink({ named, real }: ResolvedPath): boolean {
+  return named !== real;
+}
+
+/** A folder that is moved or copied brings its links along, and a link that is moved may point somewhere new. */
+function usesArrival(part: CommandPart, carrier: CommandPart): boolean {
+  // Making the folder to move something into is no use of what arrives.
+  const written = part.text.startsWith('mkdir ')
+    ? part.writes.map(({ real }) => path.dirname(real))
+    : part.writes.map(({ real }) => real);
+  const used = [...[...part.reads, ...part.readsTrees, ...part.redirects].map(({ real }) => real), ...written];
+  const arrivals = carrier.writes.filter((file) => !carrier.removes.includes(file));
+  return arrivals.some(({ real }) => used.some((file) => isInside(real, file)));
 }

@@ -33,7 +33,8 @@ export function afterwards({ succeeded, failed }: Outcome): Scope {
   return either(succeeded, failed);
 }
 
-export function withVariable(scope: Scope, name: string, value: string | undefined): Scope {
+/** Without a value, the variable is no longer known. */
+export function withVariable(scope: Scope, name: string, value?: string): Scope {
   const variables = new Map(scope.variables);
   if (value === undefined) variables.delete(name);
   else variables.set(name, value);

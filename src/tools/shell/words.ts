@@ -1,5 +1,6 @@
 import type { Word, WordPart } from 'unbash';
-import { expandBraces, expandGlob, isGlob, quote, unquote, unquotedOnly } from './glob';
+import type { Findings } from './findings';
+import { expandBraces, expandGlob, isGlob, MAX_MATCHES, quote, unquote, unquotedOnly } from './glob';
 import type { Scope } from './scope';
 
 /** One argument, as the program would get it. */
@@ -19,12 +20,9 @@ export interface Arg {
   unsteady?: boolean;
 }
 
-export interface Surroundings {
+interface Surroundings {
   scope: Scope;
   home: string;
-  /** Hears of each folder whose names a glob looks at. */
-  onList: (folder: string) => void;
-  onUnclear: (reason: string) => void;
 }
 
 interface Pattern {
@@ -32,6 +30,7 @@ interface Pattern {
   text: string;
 }
 
+const CHARACTERS_PER_WORD = 16;
 const PUBLIC_VARIABLES = new Set(['?', '#', '$', 'USER', 'SHELL', 'PATH', 'OSTYPE', 'LANG', 'RANDOM']);
 
 export function literal(value: string): Arg {
@@ -39,38 +38,43 @@ export function literal(value: string): Arg {
 }
 
 /** Expands a word where bash neither splits nor globs, as on the right of an assignment. */
-export function expandWhole(word: { text: string; parts?: Word['parts'] }, around: Surroundings): Arg {
-  const { kind, text } = patternOf(word, around, true);
-  const value = withHome(text, word.text, around.home);
+export function expandWhole(word: Pick<Word, 'text' | 'parts'>, scope: Scope, { paths: { home } }: Findings): Arg {
+  const { kind, text } = patternOf(word, { scope, home }, true);
+  const value = withHome(text, word.text, home);
   const known = value !== undefined && !unquotedOnly(value).includes(':~');
   return { kind: known ? kind : 'open', value: unquote(value ?? text), source: word };
 }
 
 /** Expands braces, the tilde, known variables and globs. */
-export function expandWord(word: Word, around: Surroundings): Arg[] {
-  const { kind, text } = patternOf(word, around, false);
+export function expandWord(word: Word, scope: Scope, found: Findings): Arg[] {
+  const { home } = found.paths;
+  const hasRoom = found.spend(1);
+  const { kind, text } = patternOf(word, { scope: hasRoom ? scope : { ...scope, variables: new Map() }, home }, false);
+  if (!hasRoom) return [{ kind: 'open', value: unquote(withHome(text, word.text, home) ?? text), source: word }];
   const patterns = expandBraces(text);
+  found.spend(Math.floor(((patterns?.length ?? 1) * text.length) / CHARACTERS_PER_WORD));
   // Braces come first in bash, so `$a{b,c}` names the variables `ab` and `ac`.
   if (!patterns || (patterns[0] !== text && /\$\w+\{/.test(word.text))) {
-    around.onUnclear('It has a brace expansion that is too large or too intricate to follow.');
+    found.unclear('It has a brace expansion that is too large or too intricate to follow.');
     return [{ kind: 'open', value: unquote(text), source: word }];
   }
   return patterns.flatMap((braced): Arg[] => {
-    const pattern = withHome(braced, word.text, around.home);
+    const pattern = withHome(braced, word.text, home);
     const plain: Arg = { kind, value: unquote(pattern ?? braced), source: word };
     if (pattern === undefined || (pattern === '' && patterns.length > 1)) return [{ ...plain, kind: 'open' }];
     if (!isGlob(pattern)) return [plain];
-    const matches = kind === 'literal' ? matchesOf(pattern, around) : undefined;
+    const matches = kind === 'literal' && found.spend(1) ? matchesOf(pattern, scope, found) : undefined;
     if (!matches) return [{ ...plain, kind: 'open' }];
     if (matches.length === 0) return [plain];
     return matches.map((value) => ({ ...plain, value, unsteady: matches.length > 1 || value.startsWith('-') }));
   });
 }
 
-function matchesOf(pattern: string, { scope: { directories }, onList }: Surroundings): string[] | undefined {
+function matchesOf(pattern: string, { directories }: Scope, found: Findings): string[] | undefined {
   const [directory] = pattern.startsWith('/') ? ['/'] : directories.length === 1 ? directories : [];
   const result = directory === undefined ? undefined : expandGlob(pattern, directory);
-  result?.folders.forEach(onList);
+  for (const folder of result?.folders ?? []) found.globbed.add(folder);
+  found.spend(result ? result.folders.length + result.matches.length : MAX_MATCHES);
   return result?.matches;
 }
 
@@ -81,7 +85,7 @@ function withHome(pattern: string, written: string, home: string): string | unde
   return /^(\w+\+?=(.*:)?)?~/s.test(unquotedOnly(pattern)) ? undefined : pattern;
 }
 
-function patternOf(word: { text: string; parts?: Word['parts'] }, around: Surroundings, whole: boolean): Pattern {
+function patternOf(word: Pick<Word, 'text' | 'parts'>, around: Surroundings, whole: boolean): Pattern {
   return word.parts ? join(word.parts.map((part) => piece(part, around, whole))) : unquotedPiece(word.text);
 }
 

@@ -38,7 +38,7 @@ export const BUILTINS: Record<string, Program> = {
   },
   set(_call, args) {
     const text = args.map(({ value }) => ` ${value}`).join('');
-    return /^( [-+][eux]+| [-+][eux]*o (pipefail|errexit|nounset))+$/.test(text) ? 'reads' : 'unknown';
+    return /^( [-+][eu]+| [-+][eu]*o (pipefail|errexit|nounset))+$/.test(text) ? 'reads' : 'unknown';
   },
   export: (_call, args) => (args.length > 0 && args.every(isHarmlessAssignment) ? 'reads' : 'unknown'),
 };

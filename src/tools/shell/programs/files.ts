@@ -1,7 +1,7 @@
 // Programs that change the files that they name.
 import path from 'node:path';
 import type { Call, Program } from '../call';
-import { kindOf } from '../locate';
+import { doublesBack, kindOf } from '../locate';
 import { optionTable, type Options } from '../options';
 import { literal, type Arg } from '../words';
 
@@ -27,7 +27,7 @@ function transfer(call: Call, options: Options): Arg[] {
     const exact = options.has('-T', '--no-target-directory');
     if (exact || kinds.some((kind) => kind !== 'folder')) call.write([target]);
     // What is not there yet may be a folder by the time that this runs.
-    const mayBeFolder = kinds.includes('folder') || (kinds.includes(undefined) && call.followsChange);
+    const mayBeFolder = kinds.includes('folder') || (kinds.includes(undefined) && call.found.followsChange);
     if (exact || !mayBeFolder) continue;
     const known = sources.filter(({ kind }) => kind === 'literal');
     call.write(known.map(({ value }) => literal(`${target.value}/${path.basename(value)}`)));
@@ -43,7 +43,12 @@ function changing(table: typeof MKDIR, change: 'write' | 'remove'): Program {
 }
 
 export const FILE_PROGRAMS: Record<string, Program> = {
-  mkdir: changing(MKDIR, 'write'),
+  mkdir(call, args) {
+    const { operands } = call.options(args, MKDIR);
+    call.write(operands);
+    // With `-p` it also makes the folders that it only passes through.
+    return operands.some(({ value }) => doublesBack(value)) ? 'writes' : 'files';
+  },
   touch: changing(TOUCH, 'write'),
   rm: changing(RM, 'remove'),
   rmdir: changing(RMDIR, 'remove'),
@@ -51,8 +56,8 @@ export const FILE_PROGRAMS: Record<string, Program> = {
   mv(call, args) {
     const options = call.options(args, MV);
     call.remove(transfer(call, options));
-    if (options.operands.some(({ kind }) => kind === 'open') && options.operands.length === 1)
-      call.remove(options.operands);
+    // One open word can stand for both what is moved and where to.
+    call.part.removesUnknown ||= options.operands.length === 1 && options.operands[0]?.kind === 'open';
     return 'files';
   },
   cp(call, args) {
@@ -63,7 +68,7 @@ export const FILE_PROGRAMS: Record<string, Program> = {
   },
   tee(call, args) {
     call.part.redirects.push(...call.locate(call.options(args, TEE).operands));
-    if (call.doubtful) call.unclear = 'It writes to a place that only running it would name.';
+    if (call.doubtful) call.found.unclear('It writes to a place that only running it would name.');
     return 'reads';
   },
 };

@@ -17,13 +17,13 @@ export const git: Program = (call, args) => {
   const [command, ...rest] = globals.operands;
   if (!command) return globals.has('--version') ? 'reads' : 'unknown';
   call.part.spellings.push(`git ${spoken(globals.operands)}`);
-  if (!globals.understood) call.unclear = 'It does not plainly name the git command.';
+  if (!globals.understood) call.found.unclear('It does not plainly name the git command.');
   if (globals.given.some(({ name }) => !HARMLESS_GLOBALS.includes(name))) {
     call.doubt();
     call.part.needsExactRule = true;
   }
   if (globals.values('-c', '--config-env').some(({ value }) => /^alias\./i.test(value))) {
-    call.unclear = 'It defines a git alias.';
+    call.found.unclear('It defines a git alias.');
   }
   for (const folder of globals.values('-C')) call.directories = call.locate([folder]).map(({ real }) => real);
 
@@ -34,6 +34,8 @@ export const git: Program = (call, args) => {
   const options = call.options(name === pair ? rest.slice(1) : rest, table);
   // `%G` has git run gpg.
   if (rest.some(({ kind, value }) => kind !== 'literal' || /%[-+ ]?G|%\(\*?signature/.test(value))) call.doubt();
+  // Git reads its options in several passes, which do not all know that a word is a value.
+  if (options.given.some(({ value }) => value?.value.startsWith('-'))) call.doubt();
   if (options.has('--output', '-O', '--open-files-in-pager')) call.part.needsExactRule = true;
   return reader(call, name, options, repositories(call));
 };
@@ -42,7 +44,7 @@ export const git: Program = (call, args) => {
 function repositories(call: Call): Arg[] {
   if (call.directories.length === 0) call.doubt();
   return call.directories.map(realPath).map((start) => {
-    if (!call.paths.inWorkspace(start)) call.list([literal(start)]);
+    if (!call.found.paths.inWorkspace(start)) call.list([literal(start)]);
     for (let folder = start; folder !== path.dirname(folder); folder = path.dirname(folder)) {
       if (kindOf(path.join(folder, '.git'))) return literal(folder);
       // A project can ship a bare repository among its files, with a configuration that names programs to run.
@@ -61,7 +63,7 @@ function reader(call: Call, name: string, options: Options, tops: Arg[]): Effect
     case 'ls-files':
     case 'check-ignore':
       // Where the project is one folder of a larger repository, names from the rest of it are no secret.
-      call.list(tops.flatMap((top) => (call.paths.inWorkspace(top.value) ? [top] : rootsUnder(call, top))));
+      call.list(tops.flatMap((top) => (call.found.paths.inWorkspace(top.value) ? [top] : rootsUnder(call, top))));
       if (name === 'status' && options.has('-v')) call.readAll(tops, { reach: 'tracked' });
       return 'reads';
     case 'diff':
@@ -97,7 +99,7 @@ function reader(call: Call, name: string, options: Options, tops: Arg[]): Effect
 }
 
 function rootsUnder(call: Call, top: Arg): Arg[] {
-  return call.paths.roots.filter((root) => isInside(top.value, root)).map(literal);
+  return call.found.paths.roots.filter((root) => isInside(top.value, root)).map(literal);
 }
 
 function diff(call: Call, options: Options, tops: Arg[], showsContent: boolean): void {
@@ -128,8 +130,10 @@ function readNamed(call: Call, operands: Arg[], tops: Arg[]): void {
 /** Records the folders that pathspecs limit the command to, or else `whole`. */
 function readTracked(call: Call, options: Options, operands: Arg[], whole: Arg[], tops: Arg[]): void {
   const kindsOf = (arg: Arg): unknown[] => call.locate([arg]).map(({ real }) => kindOf(real));
-  const afterSeparator = options.operands.slice(options.separator ?? Infinity);
-  const pathspecs = operands.filter((arg) => afterSeparator.includes(arg) || kindsOf(arg).every(Boolean));
+  const afterSeparator = options.operands.slice(options.separator);
+  const pathspecs = operands.filter((arg) =>
+    options.separator === undefined ? kindsOf(arg).every(Boolean) : afterSeparator.includes(arg),
+  );
   const limits = { reach: 'tracked' } as const;
   if (operands.some(({ value }) => /^:|^\.\..*[*?[]/.test(value))) call.readAll(tops, limits);
   else if (pathspecs.length === 0 || operands.some(({ value }) => /[*?[\\]/.test(value))) call.readAll(whole, limits);

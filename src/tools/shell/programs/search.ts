@@ -59,7 +59,7 @@ const rg: Program = (call, args) => {
   if (options.has('--pre', '--hostname-bin')) {
     call.part.needsExactRule = true;
     call.commands.push(...options.values('--pre', '--hostname-bin').map((program) => ({ args: [program] })));
-    call.unclear = 'It has ripgrep run another program.';
+    call.found.unclear('It has ripgrep run another program.');
   }
   const given = searched(call, options);
   const targets = given.length > 0 ? given : [literal('.')];

@@ -28,8 +28,10 @@ function isPlain(script: string): boolean {
 
 export const sed: Program = (call, args) => {
   // BSD's sed takes the backup suffix as a word of its own, so `-i ''` is how it is told to keep none.
-  const portable = args.filter(({ value }, index) => value !== '' || args[index - 1]?.value !== '-i');
-  const options = call.options(portable, SED);
+  const isBsd = process.platform === 'darwin';
+  const keepsNone = (index: number): boolean => args[index]?.value === '' && args[index - 1]?.value === '-i';
+  if (isBsd && args.some(({ value }, index) => /^-\w*i$/.test(value) && !keepsNone(index + 1))) call.doubt();
+  const options = call.options(isBsd ? args.filter((_, index) => !keepsNone(index)) : args, SED);
   const given = options.values('-e', '--expression');
   const scripts = given.length > 0 ? given : options.operands.slice(0, 1);
   const files = options.operands.slice(given.length > 0 ? 0 : 1);

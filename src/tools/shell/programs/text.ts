@@ -66,7 +66,7 @@ function reader(list: string): Program {
     const options = call.options(args, table);
     readOperands(call, options);
     // Some take `@name` for a file of more arguments.
-    return options.operands.some(({ value }) => value.startsWith('@')) ? 'unknown' : 'reads';
+    return args.some(({ value }) => /^@./.test(value)) ? 'unknown' : 'reads';
   };
 }
 
@@ -84,7 +84,8 @@ function filter(table: typeof UNIQ): Program {
 export const TEXT_PROGRAMS: Record<string, Program> = {
   ...Object.fromEntries(Object.entries(READERS).map(([name, list]) => [name, reader(list)])),
   uniq: filter(UNIQ),
-  xxd: filter(XXD),
+  // It has no bundles: `-ps` is one option.
+  xxd: (call, args) => (args.some(({ value }) => /^-.\D/.test(value)) ? 'unknown' : filter(XXD)(call, args)),
   sort(call, args) {
     const options = call.options(args, SORT);
     readOperands(call, options);

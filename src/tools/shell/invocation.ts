@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { Paths } from '../../workspace/paths';
 import { Call, type Effect } from './call';
 import type { CommandPart } from './facts';
-import { kindOf, locate } from './locate';
+import type { Findings } from './findings';
+import { canLocate, doublesBack, kindOf, locate } from './locate';
 import { Options, optionTable } from './options';
 import { PROGRAMS } from './programs';
 import { afterwards, always, type Outcome, type Scope } from './scope';
@@ -10,13 +10,8 @@ import { suggestRule } from './suggest';
 import { literal, spoken, written, type Arg } from './words';
 import { RUNNERS, unwrap } from './wrappers';
 
-/** What a simple command needs from the walk around it. */
-export interface Walker {
-  paths: Paths;
-  followsChange: boolean;
-  unclear(reason: string): void;
-  script(text: string, scope: Scope): Outcome;
-}
+/** Walks the script that a command is given, as with `sh -c`. */
+export type FollowScript = (text: string, scope: Scope) => Outcome;
 
 const SHELLS = new Set(['sh', 'bash', 'dash', 'zsh', 'ksh', 'ash', 'fish']);
 const SHELL_OPTIONS = optionTable('-ceilnsuvx -o= --login --norc --noprofile --posix --version');
@@ -25,24 +20,29 @@ const ASSIGNING =
   /^(read|readarray|mapfile|getopts|declare|typeset|local|readonly|export|unset|printf|wait|source|\.)$/;
 /** Builtins after which later words may not mean what they say. */
 const REDEFINING = /^(alias|hash|enable|shopt|let|declare|typeset|mapfile|readarray|compgen|complete|bind|fc|jobs)$/;
+const MAX_WRAPPERS = 20;
 const MAX_GUESSED_STARTS = 20;
 
+const FROM_INPUT = 'It gives a shell its commands as input.';
 const NOT_PLAIN = 'It runs a command that only running it would name.';
 
 /** Follows the words of one simple command through wrappers and shells to the programs that run. */
-export class SimpleCommand {
+export class Invocation {
+  private wrappers = 0;
+
   constructor(
-    private readonly walker: Walker,
     private readonly part: CommandPart,
     /** Its input: a pipe, or the text of a here-document. */
-    private readonly input: { piped: boolean; text?: string },
+    private readonly input: { piped: boolean; text: string },
+    private readonly found: Findings,
+    private readonly follow: FollowScript,
   ) {}
 
   /** `settings` are the assignments before it, if any of them is not harmless. */
   run(args: Arg[], scope: Scope, settings: string): Outcome {
     let inner = args;
     let inThisShell = true;
-    for (;;) {
+    while (++this.wrappers < MAX_WRAPPERS) {
       const { name, trusted } = this.spell(inner);
       const wrapped = trusted ? unwrap(name, inner.slice(1)) : undefined;
       if (!wrapped?.harmless) break;
@@ -78,7 +78,12 @@ export class SimpleCommand {
     const [first, ...rest] = args;
     if (!first) return always(scope);
     const { name, trusted } = this.spell(args);
-    if (first.kind !== 'literal' || first.unsteady) this.walker.unclear(NOT_PLAIN);
+    if (++this.wrappers > MAX_WRAPPERS) {
+      this.weaken('unknown');
+      this.found.unclear('It has too many wrappers to follow.');
+      return always(scope);
+    }
+    if (first.kind !== 'literal' || first.unsteady) this.found.unclear(NOT_PLAIN);
     if (!trusted) this.weaken('unknown');
     if (first.value === 'cd' || first.value === 'pushd' || first.value === 'popd') return this.cd(name, rest, scope);
     if (name === 'command' && /^-[vV]$/.test(rest[0]?.value ?? '')) return this.known('which', rest.slice(1), scope);
@@ -86,18 +91,18 @@ export class SimpleCommand {
   }
 
   private known(name: string, args: Arg[], scope: Scope): Outcome {
-    const call = new Call(this.part, scope.directories, this.walker.paths);
+    const call = new Call(this.part, scope.directories, this.found);
     call.piped = this.input.piped;
-    call.followsChange = this.walker.followsChange;
     const effect = PROGRAMS.get(name)?.(call, args) ?? 'unknown';
     this.weaken(effect);
     if (call.doubtful || call.commands.length > 0) this.weaken('unknown');
-    if (call.unclear) this.walker.unclear(call.unclear);
     for (const command of call.commands) this.program(command.args, childScope(scope, command.elsewhere));
     if (this.part.effect === 'reads') return always(scope);
+    if (/^(source|\.)$/.test(name) && isInput(args[0])) this.found.unclear(FROM_INPUT);
     const assigns = ASSIGNING.test(name);
-    const hidesCode = (assigns || name === 'test' || name === '[') && args.some(({ value }) => /\[.*[$`]/s.test(value));
-    if (hidesCode || REDEFINING.test(name)) this.walker.unclear(`With \`${name}\`, text can become a command.`);
+    const hidesCode =
+      (assigns || name === 'test' || name === '[') && args.some(({ value }) => /^[^[]*\[.*[$`]/s.test(value));
+    if (hidesCode || REDEFINING.test(name)) this.found.unclear(`With \`${name}\`, text can become a command.`);
     return always(assigns ? { ...scope, variables: new Map() } : scope);
   }
 
@@ -118,8 +123,8 @@ export class SimpleCommand {
   }
 
   private script(args: Arg[], scope: Scope): Outcome {
-    if (args.some(({ kind }) => kind !== 'literal')) this.walker.unclear(NOT_PLAIN);
-    return this.walker.script(spoken(args), scope);
+    if (args.some(({ kind }) => kind !== 'literal')) this.found.unclear(NOT_PLAIN);
+    return this.follow(spoken(args), scope);
   }
 
   private shell(args: Arg[], scope: Scope): void {
@@ -127,25 +132,25 @@ export class SimpleCommand {
     const [first] = options.operands;
     if (!options.understood || first?.value.startsWith('+')) this.guess('sh', args, scope);
     else if (options.has('-c')) this.script(options.operands.slice(0, 1), scope);
-    else if (options.has('-s') || /^(-?$|\/dev\/)/.test(first?.value ?? '') || first?.kind === 'pipe') {
-      if (!options.has('--version')) this.walker.unclear('It gives a shell its commands as input.');
-      this.walker.script(this.input.text ?? '', scope);
+    else if (options.has('-s') || isInput(first)) {
+      if (!options.has('--version')) this.found.unclear(FROM_INPUT);
+      this.follow(this.input.text, scope);
     }
   }
 
   /** For deny rules, takes each word as the possible start of a command, or as a script. */
   private guess(name: string, args: Arg[], scope: Scope): void {
-    this.walker.unclear(`It is not certain what \`${name}\` would run.`);
+    this.found.unclear(`It is not certain what \`${name}\` would run.`);
     for (const [index, { value }] of args.slice(0, MAX_GUESSED_STARTS).entries()) {
-      if (/\s/.test(value)) this.walker.script(value, scope);
+      if (/\s/.test(value)) this.follow(value, scope);
       else if (!value.startsWith('-')) this.spell(args.slice(index));
     }
   }
 
   private cd(name: string, args: Arg[], scope: Scope): Outcome {
-    const [target = literal(this.walker.paths.home), ...extra] = args[0]?.value === '--' ? args.slice(1) : args;
+    const [target = literal(this.found.paths.home), ...extra] = args[0]?.value === '--' ? args.slice(1) : args;
     const { kind, value } = target;
-    const plain = kind === 'literal' && extra.length === 0 && !/^([-+]|\/\/|$)/.test(value);
+    const plain = kind === 'literal' && extra.length === 0 && canLocate(value) && !/^([-+]|$)/.test(value);
     const starts = value.startsWith('/') ? ['/'] : scope.directories;
     if (name !== 'cd') this.weaken('unknown');
     if (!plain || starts.length === 0 || (name !== 'cd' && args.length === 0) || name === 'popd') {
@@ -156,10 +161,14 @@ export class SimpleCommand {
     const directories = starts.flatMap((start) => [path.resolve(start, value), locate(value, start).named]);
     const moved = { ...scope, directories: [...new Set(directories)] };
     const outside = moved.directories.map((folder) => locate(folder, '/'));
-    this.part.lists.push(...outside.filter(({ real }) => !this.walker.paths.inWorkspace(real)));
-    const certain = !this.walker.followsChange && !/[^./][^/]*\/+\.\./.test(value) && directories.every(canEnter);
+    this.part.lists.push(...outside.filter(({ real }) => !this.found.paths.inWorkspace(real)));
+    const certain = !this.found.followsChange && !doublesBack(value) && directories.every(canEnter);
     return { succeeded: moved, failed: certain ? moved : scope };
   }
+}
+
+function isInput(script: Arg | undefined): boolean {
+  return !script || script.kind === 'pipe' || /^(-$|\/(dev|proc)\/)/.test(script.value);
 }
 
 /** Only a folder that can be searched gives up its own `.`. */
