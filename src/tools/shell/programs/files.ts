@@ -25,7 +25,7 @@ function transfer(call: Call, options: Options): Arg[] {
     if (target.unsteady) call.doubt();
     const kinds = call.locate([target]).map(({ real }) => kindOf(real));
     const exact = options.has('-T', '--no-target-directory');
-    if (exact || kinds.some((kind) => kind !== 'folder')) call.write([target]);
+    if (exact || kinds.length === 0 || kinds.some((kind) => kind !== 'folder')) call.write([target]);
     // What is not there yet may be a folder by the time that this runs.
     const mayBeFolder = kinds.includes('folder') || (kinds.includes(undefined) && call.found.followsChange);
     if (exact || !mayBeFolder) continue;
