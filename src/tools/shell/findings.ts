@@ -10,6 +10,8 @@ const MAX_WORK = 10_000;
 export class Findings {
   /** A part may have changed the disk, so what is there now is not the whole truth. */
   followsChange = false;
+  /** A part names a file that it changes, and so may run with no more than leave to edit. */
+  followsEdit = false;
   private readonly parts: CommandPart[] = [];
   private reason: string | undefined;
   /** Folders that globs have looked at, and that no part lists yet. */
@@ -36,6 +38,7 @@ export class Findings {
     this.globbed.clear();
     part.spellings = [...new Set([part.text, ...part.spellings])];
     this.followsChange ||= part.effect !== 'reads';
+    this.followsEdit ||= part.writes.length + part.redirects.length > 0;
     this.parts.push(part);
     this.spend(1);
   }

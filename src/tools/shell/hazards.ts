@@ -6,6 +6,12 @@ import type { CommandPart } from './facts';
 
 const EVALUATES = 'It does arithmetic on variables, or expands one in a way that can run a command.';
 
+/** What the parser may read differently from bash, which for one joins continued lines before it looks for tokens. */
+export function textHazard(text: string): string | undefined {
+  if (/[^\P{Cc}\t\n]/u.test(text)) return 'It holds control characters.';
+  return /(\$[\w{]*|[<>(])\\\n/.test(text) ? 'It continues a line in the middle of an expansion.' : undefined;
+}
+
 /** Bash evaluates a variable's text when it meets its name in arithmetic, and that text can hold a substitution. */
 export function syntaxHazard(node: SyntaxNode): string | undefined {
   switch (node.type) {
@@ -30,6 +36,9 @@ export function syntaxHazard(node: SyntaxNode): string | undefined {
     case 'CommandExpansion':
     case 'ProcessSubstitution':
       return node.script && !node.text.startsWith('${') ? undefined : 'It has a substitution that cannot be followed.';
+    case 'Word':
+    case 'Literal':
+      return !('parts' in node && node.parts) && node.text.includes('$[') ? EVALUATES : undefined;
     case 'ExtendedGlob':
       return 'It has an extended glob.';
     case 'Function':

@@ -6,7 +6,7 @@ import { canLocate, doublesBack, kindOf, locate } from './locate';
 import { Options, optionTable } from './options';
 import { PROGRAMS } from './programs';
 import { afterwards, always, type Outcome, type Scope } from './scope';
-import { suggestRule } from './suggest';
+import { suggestRule, WITH_COMMANDS } from './suggest';
 import { literal, spoken, written, type Arg } from './words';
 import { RUNNERS, unwrap } from './wrappers';
 
@@ -83,7 +83,8 @@ export class Invocation {
       this.found.unclear('It has too many wrappers to follow.');
       return always(scope);
     }
-    if (first.kind !== 'literal' || first.unsteady) this.found.unclear(NOT_PLAIN);
+    const naming = args.slice(0, WITH_COMMANDS.has(name) ? 2 : 1);
+    if (naming.some(({ kind, unsteady }) => kind !== 'literal' || unsteady)) this.found.unclear(NOT_PLAIN);
     if (!trusted) this.weaken('unknown');
     if (first.value === 'cd' || first.value === 'pushd' || first.value === 'popd') return this.cd(name, rest, scope);
     if (name === 'command' && /^-[vV]$/.test(rest[0]?.value ?? '')) return this.known('which', rest.slice(1), scope);

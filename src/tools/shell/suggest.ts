@@ -2,7 +2,7 @@ import type { CommandPart } from './facts';
 import { written, type Arg } from './words';
 
 /** Programs whose first operand says what they do. */
-const WITH_COMMANDS = new Set(
+export const WITH_COMMANDS = new Set(
   `git npm pnpm yarn bun deno cargo go pip pip3 uv poetry docker podman kubectl helm terraform gh dotnet gradle mvn make
   just bundle rails rake composer brew apt apt-get systemctl aws gcloud az npx swift mix ./gradlew ./mvnw`.split(/\s+/),
 );

@@ -5,7 +5,7 @@ import { simpleCommand } from './command';
 import { addCase, addTest } from './conditions';
 import type { CommandFacts } from './facts';
 import { Findings } from './findings';
-import { syntaxHazard } from './hazards';
+import { syntaxHazard, textHazard } from './hazards';
 import { redirectedPart } from './redirects';
 import { afterwards, always, either, isScriptVariable, withVariable, type Outcome, type Scope } from './scope';
 import { expandWord } from './words';
@@ -17,7 +17,6 @@ const TOO_DEEP = 'It is nested too deeply.';
 export function walkCommand(text: string, directory: string, paths: Paths): CommandFacts {
   const found = new Findings(paths);
   if (text.length > MAX_LENGTH) found.unclear('It is over 10,000 characters long.');
-  if (/[^\P{Cc}\t\n]/u.test(text)) found.unclear('It holds control characters.');
   try {
     new Walk(found).script(text, { directories: [directory], variables: new Map() });
   } catch (error) {
@@ -39,6 +38,8 @@ class Walk {
       this.found.unclear(TOO_DEEP);
       return always(scope);
     }
+    const hazard = textHazard(text);
+    if (hazard) this.found.unclear(hazard);
     this.depth++;
     const outcome = this.visit(parse(text), scope);
     this.depth--;

@@ -72,6 +72,10 @@ test.each([
   expect([parts.at(-1).effect, unclear]).toEqual([effect, undefined]);
 });
 
+test.each(['npm $(echo publish)', 'git -C src "$x"', 'echo a > nul'])('%j is unclear', async (command) => {
+  expect((await analyse(command)).unclear).toBeDefined();
+});
+
 describe('paths', () => {
   test.each([
     ['cat .e* src/*/*.ts', 'reads', ['.env', 'src/deep/util.ts']],
@@ -130,6 +134,8 @@ describe('paths', () => {
   test("git does not only read in a bare repository among the project's files", async () => {
     project.git('init', '--quiet', '--bare', 'odd/bare');
     expect(await analyse('cd odd/bare && git log')).not.toSatisfy(isReadOnly);
+    expect((await lastPart('cp -r odd/bare copy && git -C copy log')).effect).toBe('unknown');
+    expect((await lastPart('touch new && git log')).effect).toBe('reads');
   });
 });
 

@@ -48,7 +48,8 @@ function repositories(call: Call): Arg[] {
     for (let folder = start; folder !== path.dirname(folder); folder = path.dirname(folder)) {
       if (kindOf(path.join(folder, '.git'))) return literal(folder);
       // A project can ship a bare repository among its files, with a configuration that names programs to run.
-      if (kindOf(path.join(folder, 'HEAD')) === 'file') call.doubt();
+      // An earlier part could also make one.
+      if (call.found.followsEdit || kindOf(path.join(folder, 'HEAD')) === 'file') call.doubt();
     }
     return literal(start);
   });
