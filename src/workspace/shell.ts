@@ -24,6 +24,8 @@ export interface CommandResult {
 // An editor that succeeds at once lets `git rebase --continue` go on, while `git commit` stops at its empty message.
 const NO_EDITOR = { EDITOR: 'true', VISUAL: 'true', GIT_EDITOR: 'true', GIT_SEQUENCE_EDITOR: 'true' };
 const UNATTENDED = { ...NO_EDITOR, PAGER: 'cat', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0', TERM: 'dumb' };
+/** These would send `cd` and `rg` to files that the command does not name, and permission is decided from its words. */
+const AS_WRITTEN = { CDPATH: '', RIPGREP_CONFIG_PATH: '' };
 const TAG_VARIABLE = 'REDLINE_SHELL';
 /** How long a process may clean up (git removes its lock file) before it is killed. */
 const GRACE_MS = 200;
@@ -70,7 +72,12 @@ export class Shell {
   }
 
   async run(command: string, { timeoutMs, signal, onOutput }: CommandOptions): Promise<CommandResult> {
-    const env = { ...(await unlessStopped(this.environment(), signal)), ...UNATTENDED, [TAG_VARIABLE]: this.tag };
+    const env = {
+      ...(await unlessStopped(this.environment(), signal)),
+      ...UNATTENDED,
+      ...AS_WRITTEN,
+      [TAG_VARIABLE]: this.tag,
+    };
     // --norc, because bash reads ~/.bashrc when it finds a socket for its input or sees SSH_CLIENT.
     const child = spawn('bash', ['--norc', '-c', WRAPPER, 'bash', command], {
       cwd: this.directory,
