@@ -3,20 +3,24 @@ import { Announcer } from './announcer';
 import { Composer } from './composer/composer';
 import { Settings } from './composer/settings';
 import { Banner, Dock } from './dock/dock';
-import { History, historyShown } from './history/history';
+import { History } from './history/history';
+import { Inspector } from './inspector/inspector';
+import { shownScreen } from './screen';
 import { conversationId } from './state';
 import { Transcript } from './transcript/transcript';
 
 export function App(): JSX.Element {
+  const screen = shownScreen.value;
   return (
     <main class="app">
       <Banner />
       <div class="stage">
-        {/* History lies over the transcript, which so keeps its scroll position. */}
-        <div class="stage-layer" inert={historyShown.value}>
+        {/* A screen lies over the transcript, which so keeps its scroll position. */}
+        <div class="stage-layer" inert={screen !== undefined}>
           {conversationId.value && <Transcript key={conversationId.value} />}
         </div>
-        {historyShown.value && <History />}
+        {screen === 'history' && <History />}
+        {(screen === 'context' || screen === 'cost') && <Inspector at={screen} />}
       </div>
       <div class="foot column">
         <Dock />

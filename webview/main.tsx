@@ -8,11 +8,18 @@ import { App } from './app';
 import { listen, send } from './channel';
 import { draft } from './composer/draft';
 import { openModelPicker } from './composer/settings';
-import { historyShown, showHistory } from './history/history';
+import { showHistory } from './history/history';
+import { receiveInspection } from './inspector/state';
 import { onKeys } from './keys';
+import { shownScreen } from './screen';
 import { fold, panel, working } from './state';
 
-const SCREEN_OPENERS: Partial<Record<Screen, () => void>> = { history: showHistory, model: openModelPicker };
+const SCREEN_OPENERS: Partial<Record<Screen, () => void>> = {
+  history: showHistory,
+  model: openModelPicker,
+  context: () => (shownScreen.value = 'context'),
+  cost: () => (shownScreen.value = 'cost'),
+};
 
 function receive(events: PanelEvent[]): void {
   const ofConversation: ConversationEvent[] = [];
@@ -23,8 +30,9 @@ function receive(events: PanelEvent[]): void {
     else if (event.type === 'focusInput') draft.focus();
     else if (event.type === 'showHistory') showHistory();
     else if (event.type === 'showScreen') SCREEN_OPENERS[event.screen]?.();
+    else if (event.type === 'inspection' || event.type === 'inspectedText') receiveInspection(event);
     else ofConversation.push(event);
-    if (event.type === 'snapshot' || event.type === 'focusInput') historyShown.value = false;
+    if (event.type === 'snapshot' || event.type === 'focusInput') shownScreen.value = undefined;
   }
   fold(ofConversation);
 }

@@ -5,6 +5,7 @@ import { messageOf, shortened } from '../protocol/wording';
 import type { UserMessage } from '../store/entries';
 import type { Workspace } from '../workspace/workspace';
 import { compact } from './compaction/compact';
+import type { Inspected } from './inspector/inspect';
 import type { Listener } from './journal';
 import type { Permissions } from './permissions/permissions';
 import type { Prompts } from './prompts';
@@ -124,6 +125,10 @@ export class Conversation {
   /** Never throws: what goes wrong is shown in the transcript. */
   async handle(command: ConversationCommand): Promise<void> {
     await callHandler(this.handlers, command).catch((error: unknown) => this.report(error));
+  }
+
+  async inspect(): Promise<Inspected> {
+    return (await import('./inspector/inspect')).inspect(this.parts);
   }
 
   report(error: unknown): void {

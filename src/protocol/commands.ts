@@ -74,6 +74,9 @@ const panelCommands = [
   command('newConversation', {}),
   command('openConversation', { id: z.string() }),
   command('listHistory', {}),
+  command('inspect', {}),
+  /** Asks for the text of an item of the last inspection. */
+  command('inspectItem', { id: z.string() }),
 ] as const;
 
 /** What only the program around the panel can do. */

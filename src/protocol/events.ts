@@ -1,5 +1,6 @@
 import type { Chip } from './attachments';
 import type { FileChange } from './changes';
+import type { InspectionEvent } from './inspection';
 import type { Item } from './items';
 import type { Effort } from './models';
 import type { Mode } from './modes';
@@ -67,6 +68,7 @@ export interface PanelState {
 
 export type PanelEvent =
   | ConversationEvent
+  | InspectionEvent
   | { type: 'panel'; patch: Partial<PanelState> }
   | { type: 'setDraft'; text: string }
   | { type: 'insertText'; text: string }

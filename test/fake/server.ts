@@ -74,6 +74,7 @@ export async function startFake(
     rejections,
     /** Adds steps to the script. */
     script: (...more) => void script.push(...more),
+    forgetCache: () => cached.clear(),
     /** The newest message of a request (the last one by default), as text. */
     newest: (index = -1) => textOf(requests.at(index).body.messages.at(-1).content),
     /** Every message of a request, as text. */

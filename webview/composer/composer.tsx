@@ -4,8 +4,8 @@ import { modeAfter } from '../../src/protocol/modes';
 import { send } from '../channel';
 import { Chips } from '../chips';
 import { IconButton } from '../controls';
-import { historyShown } from '../history/history';
 import { onKeys } from '../keys';
+import { shownScreen } from '../screen';
 import { panel, status, working } from '../state';
 import { follow } from '../transcript/scrolling';
 import { draft } from './draft';
@@ -14,7 +14,7 @@ function submit(): void {
   if (draft.isEmpty.value) return;
   if (!panel.value.connected) return send({ type: 'connect' });
   send({ type: 'send', text: draft.take() });
-  historyShown.value = false;
+  shownScreen.value = undefined;
   follow();
   draft.focus();
 }

@@ -3,6 +3,8 @@ import { modelInfo, MODELS, type Effort } from '../../src/protocol/models';
 import { MODE_LABELS, MODES } from '../../src/protocol/modes';
 import { send } from '../channel';
 import { Picker } from '../controls';
+import { dollars } from '../inspector/figures';
+import { shownScreen } from '../screen';
 import { status } from '../state';
 
 const EFFORT_NAMES: Record<Effort, string> = {
@@ -64,9 +66,13 @@ export function Settings(): JSX.Element {
       <span class="usage faint">
         {contextTokens > 0 && <ContextMeter used={contextTokens} limit={model.contextTokens} />}
         {costUsd > 0 && (
-          <span title="Estimated cost of this conversation">
-            {costUsd < 0.01 ? '<$0.01' : `$${costUsd.toFixed(2)}`}
-          </span>
+          <button
+            class="plain"
+            title="Estimated cost of this conversation"
+            onClick={() => (shownScreen.value = 'cost')}
+          >
+            {dollars(costUsd)}
+          </button>
         )}
       </span>
     </div>
@@ -76,11 +82,10 @@ export function Settings(): JSX.Element {
 function ContextMeter({ used, limit }: { used: number; limit: number }): JSX.Element {
   const percent = Math.min(100, Math.ceil((100 * used) / limit));
   return (
-    <span
-      class={percent >= NEARLY_FULL_PERCENT ? 'meter nearly-full' : 'meter'}
-      role="meter"
-      aria-label="Context used"
-      aria-valuenow={percent}
+    <button
+      class={percent >= NEARLY_FULL_PERCENT ? 'plain meter nearly-full' : 'plain meter'}
+      aria-label={`Context used: ${percent}%`}
+      onClick={() => (shownScreen.value = 'context')}
       title={`Context: ${used.toLocaleString('en-US')} of ${limit.toLocaleString('en-US')} tokens`}
     >
       <svg viewBox="0 0 14 14" aria-hidden="true">
@@ -88,6 +93,6 @@ function ContextMeter({ used, limit }: { used: number; limit: number }): JSX.Ele
         <circle cx="7" cy="7" r="5.5" pathLength={100} stroke-dasharray={`${percent} 100`} />
       </svg>
       {percent}%
-    </span>
+    </button>
   );
 }

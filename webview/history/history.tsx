@@ -1,11 +1,11 @@
 import './history.css';
-import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { send } from '../channel';
 import { draft } from '../composer/draft';
 import { Button, Field, IconButton } from '../controls';
 import { onKeys } from '../keys';
+import { closeScreen, shownScreen } from '../screen';
 import { conversationId, panel } from '../state';
 
 const PAGE_ENTRIES = 100;
@@ -17,22 +17,15 @@ const AGE_UNITS = [
   ['minute', 60_000],
 ] as const;
 
-export const historyShown = signal(false);
-
 export function showHistory(): void {
-  historyShown.value = true;
+  shownScreen.value = 'history';
   send({ type: 'listHistory' });
-}
-
-function close(): void {
-  historyShown.value = false;
-  draft.focus();
 }
 
 function open(id: string): void {
   draft.flush();
   if (id !== conversationId.value) send({ type: 'openConversation', id });
-  close();
+  closeScreen();
 }
 
 export function History(): JSX.Element {
@@ -50,7 +43,7 @@ export function History(): JSX.Element {
     <section
       class="stage-layer history column"
       aria-label="History"
-      onKeyDown={onKeys({ Escape: close, ArrowDown: () => step(1), ArrowUp: () => step(-1) })}
+      onKeyDown={onKeys({ Escape: closeScreen, ArrowDown: () => step(1), ArrowUp: () => step(-1) })}
     >
       <div class="history-head">
         <Field
@@ -59,7 +52,7 @@ export function History(): JSX.Element {
           onInput={setFilter}
           keys={{ Enter: () => found[0] && open(found[0].id) }}
         />
-        <IconButton icon="close" label="Close history" onClick={close} />
+        <IconButton icon="close" label="Close history" onClick={closeScreen} />
       </div>
       <ul ref={list}>
         {found.slice(0, limit).map(({ id, title, folder, updatedAt }) => (

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Conversation } from '../../agent/conversation';
+import type { Inspected } from '../../agent/inspector/inspect';
 import type { Preferences } from '../../agent/state';
 import type { Agent } from '../../compose';
 import type { Attachment } from '../../protocol/attachments';
@@ -43,6 +44,8 @@ export class PanelController {
   private remembered: Remembered;
   private shown?: { conversation: Conversation; unsubscribe: () => void };
   private draft = '';
+  private inspected?: Inspected;
+  private inspecting?: Promise<Inspected>;
   /** Events that wait for a panel to be there. Absent while one is. */
   private held?: PanelEvent[] = [];
   /** Commands take turns with opening a conversation, so none reaches the wrong one. */
@@ -72,6 +75,8 @@ export class PanelController {
       },
       newConversation: () => this.show(randomUUID()),
       openConversation: ({ id }) => this.show(id),
+      inspect: () => this.inspect(),
+      inspectItem: ({ id }) => this.emit({ type: 'inspectedText', id, text: this.inspected?.texts.get(id) ?? '' }),
       listHistory: async () => this.update({ history: await options.agent.history() }),
     };
     this.inOrder = this.show(this.remembered.conversationId ?? randomUUID()).catch(async (error: unknown) => {
@@ -209,6 +214,14 @@ export class PanelController {
     this.tray.markSent();
     this.showChips();
     await this.saveDraft('');
+  }
+
+  private async inspect(): Promise<void> {
+    const asked = (this.inspecting = this.shown!.conversation.inspect());
+    const inspected = await asked;
+    if (asked !== this.inspecting) return;
+    this.inspected = inspected;
+    this.emit({ type: 'inspection', inspection: inspected.inspection });
   }
 
   private editQueued(id: string): void {
