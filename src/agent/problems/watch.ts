@@ -1,7 +1,8 @@
+import { dirname, extname } from 'node:path';
 import type { ConversationEvent } from '../../protocol/events';
-import { counted } from '../../protocol/wording';
+import { counted, messageOf } from '../../protocol/wording';
 import type { Change } from '../../workspace/change-set';
-import { unlessAborted, type Findings, type LanguageServices } from '../../workspace/language';
+import { unlessAborted, type CheckOptions, type Findings, type LanguageServices } from '../../workspace/language';
 import type { Paths } from '../../workspace/paths';
 import type { Journal } from '../journal';
 import { compareFindings, newsNote, type News } from './comparison';
@@ -61,7 +62,7 @@ export class ProblemWatch {
     if (unwritten.length === 0) return;
     const dependents = (await language.dependents(unwritten)).filter(this.isWatchable);
     const fresh = [...new Set([...unwritten, ...dependents])].filter((path) => !round.watched.has(path));
-    const findings = await language.check(fresh, { patienceMs: round.late ? 0 : PATIENCE_BEFORE_MS });
+    const findings = await this.find(fresh, { patienceMs: round.late ? 0 : PATIENCE_BEFORE_MS });
     for (const [path, found] of findings) {
       if (!round.before.has(path) && (isFirst || fresh.includes(path))) round.before.set(path, found);
       round.late ||= found === 'unsettled';
@@ -80,6 +81,11 @@ export class ProblemWatch {
   private readonly isWatchable = (path: string): boolean =>
     this.options.paths.inWorkspace(path) && this.options.mayQuote(path);
 
+  /** A failing service must stop neither a write nor a turn. */
+  private find(paths: string[], options: CheckOptions): Promise<Findings> {
+    return this.options.language.check(paths, options).catch(() => new Map(paths.map((path) => [path, 'unsettled'])));
+  }
+
   private check(): Promise<News | undefined> {
     const round = this.round;
     this.round = undefined;
@@ -89,8 +95,8 @@ export class ProblemWatch {
   }
 
   private async conclude({ before, watched, filesCameOrWent }: Round): Promise<News> {
-    const { journal, language, paths } = this.options;
-    const after = await language.check([...watched], { patienceMs: PATIENCE_AFTER_MS, filesCameOrWent });
+    const { journal, paths } = this.options;
+    const after = await this.find([...watched], { patienceMs: PATIENCE_AFTER_MS, filesCameOrWent });
     const news = compareFindings(before, new Map([...after].filter(([path]) => this.isWatchable(path))));
     const text = newsNote(news, paths);
     const caveat = journal.state.changes.pending.size > 0 ? '\nIt does not see the changes that are still staged.' : '';
@@ -102,19 +108,21 @@ export class ProblemWatch {
     const { journal } = this.options;
     if (event.type === 'change' && event.change.stage === 'pending') this.warmUp(event.change.path);
     const working = event.type === 'status' ? event.patch.working : undefined;
+    if (working) this.warmed.clear();
     const isUndone = event.type === 'removeChange' && event.key.startsWith('applied:');
     if ((working || isUndone) && journal.view.items.has(OFFER_ID)) journal.emit({ type: 'removeItem', id: OFFER_ID });
     if (this.round && (working === false || event.type === 'removeChange'))
       this.offerFix().catch((error: unknown) =>
-        journal.flash('warning', `Could not check for errors. ${String(error)}`),
+        journal.flash('warning', `Could not check for errors. ${messageOf(error)}`),
       );
   }
 
   /** A service may take seconds to start, which is better spent while the user reads than after Accept. */
   private warmUp(path: string): void {
-    if (this.warmed.has(path) || !this.options.journal.view.status.working || !this.isWatchable(path)) return;
-    this.warmed.add(path);
-    this.options.language.check([path], { patienceMs: PATIENCE_AFTER_MS }).catch(() => {});
+    const kind = dirname(path) + extname(path);
+    if (this.warmed.has(kind) || !this.options.journal.view.status.working || !this.isWatchable(path)) return;
+    this.warmed.add(kind);
+    void this.find([path], { patienceMs: PATIENCE_AFTER_MS });
   }
 
   /** Not in mid-review, when half of a change is bound to have errors. */

@@ -2,14 +2,13 @@ import * as vscode from 'vscode';
 import type { Editor, OpenDocument } from '../../workspace/editor';
 import { hunksBetween, splitLines } from '../../workspace/lines';
 import { documentAt, pathOf, uriOf } from './documents';
-import { isOnlyInBackground } from './language/background';
+import { bufferAt } from './language/background';
 import { onUserWrite } from './user-writes';
 
 /** VS Code's buffers, as the core sees them. */
 export const editorPort: Editor = {
   document(path) {
-    const document = documentAt(path);
-    if (document && isOnlyInBackground(document)) return undefined;
+    const document = bufferAt(path);
     return (
       document && {
         get text() {
@@ -24,7 +23,7 @@ export const editorPort: Editor = {
   },
 
   encoding: (path) =>
-    documentAt(path)?.encoding ?? vscode.workspace.getConfiguration('files', uriOf(path)).get<string>('encoding'),
+    bufferAt(path)?.encoding ?? vscode.workspace.getConfiguration('files', uriOf(path)).get<string>('encoding'),
 
   unsavedPaths() {
     const unsaved = vscode.workspace.textDocuments.filter((document) => document.isDirty && !document.isUntitled);

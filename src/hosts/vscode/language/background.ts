@@ -13,8 +13,13 @@ const opened = new WeakSet<vscode.TextDocument>();
 /** The true languages of the documents whose file is gone. */
 const retired = new WeakMap<vscode.TextDocument, string>();
 
-/** Such a document is no buffer of the user's. Editing it through the editor would open a tab and run a formatter. */
-export function isOnlyInBackground(document: vscode.TextDocument): boolean {
+/** The user's own document. Editing one that only a service needs would open a tab and run a formatter. */
+export function bufferAt(path: string): vscode.TextDocument | undefined {
+  const document = documentAt(path);
+  return document && isOnlyInBackground(document) ? undefined : document;
+}
+
+function isOnlyInBackground(document: vscode.TextDocument): boolean {
   return opened.has(document) && !document.isDirty && !tabUris().some((uri) => uri.fsPath === document.uri.fsPath);
 }
 
@@ -48,8 +53,13 @@ export async function retireDeleted(): Promise<void> {
 
 /** The editor reloads a document a moment after its file is written. Says whether all of them have caught up. */
 export async function catchUp(documents: vscode.TextDocument[], signal: AbortSignal): Promise<boolean> {
-  const isJustWritten = ({ uri }: vscode.TextDocument): boolean =>
-    uri.scheme === 'file' && Date.now() - (statOf(uri.fsPath)?.mtimeMs ?? 0) < JUST_WRITTEN_MS;
+  // Other languages do not matter, and a growing log would never catch up.
+  const familyOf = ({ languageId }: vscode.TextDocument): string => languageId.replace(/^(java|type)(script).*/, '$2');
+  const families = new Set(documents.map(familyOf));
+  const isJustWritten = (document: vscode.TextDocument): boolean =>
+    document.uri.scheme === 'file' &&
+    families.has(familyOf(document)) &&
+    Date.now() - (statOf(document.fileName)?.mtimeMs ?? 0) < JUST_WRITTEN_MS;
   for (const document of new Set([...documents, ...vscode.workspace.textDocuments.filter(isJustWritten)])) {
     while (await isBehind(document)) {
       if (signal.aborted) return false;

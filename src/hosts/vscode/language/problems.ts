@@ -9,6 +9,8 @@ import { isCheckedByTypeScript, SCRIPT_NAME, typeScriptProblems } from './typesc
 /** Services publish in bursts: syntax first and types later, or the edited file and then the others. */
 const QUIET_MS = 300;
 const WATCHER_MS = 700;
+/** The editor closes the oldest documents without a tab when there are 60. */
+const BATCH = 25;
 
 /** Finds the problems of files once they have settled. */
 export class ProblemFinder {
@@ -30,44 +32,51 @@ export class ProblemFinder {
   async check(paths: string[], { patienceMs, filesCameOrWent }: CheckOptions): Promise<Findings> {
     const signal = AbortSignal.timeout(patienceMs);
     await retireDeleted();
-    const kinds = new Set(vscode.languages.getDiagnostics().map(([uri]) => extname(uri.path)));
-    const covered: [string, vscode.TextDocument][] = [];
-    const uncovered: string[] = [];
-    for (const [path, document] of await Promise.all(
-      paths.map(async (path) => [path, await openDocument(path)] as const),
-    )) {
-      if (!document) continue;
-      // No interface says what a service covers. One that does has published a list, if an empty one, for such a file.
-      if (isCheckedByTypeScript(document) || kinds.has(extname(document.uri.path))) covered.push([path, document]);
-      else uncovered.push(path);
-    }
     const findings: Findings = new Map();
-    if (covered.length > 0) {
-      const [isCurrent] = await Promise.all([
-        catchUp(
-          covered.map(([, document]) => document),
-          signal,
-        ),
-        filesCameOrWent && pause(WATCHER_MS),
-      ]);
-      const find = async ([path, document]: (typeof covered)[number]): Promise<void> => {
-        const problems = isCurrent ? await unlessAborted(this.problemsOf(document, path, signal), signal) : undefined;
-        findings.set(path, problems ?? 'unsettled');
-      };
-      for (const [path] of covered) findings.set(path, 'unsettled');
-      await Promise.all(covered.map(find));
+    for (let from = 0; from < paths.length; from += BATCH) {
+      const batch = paths.slice(from, from + BATCH);
+      const found = await this.checkBatch(batch, filesCameOrWent && from === 0 ? WATCHER_MS : 0, signal);
+      for (const [path, problems] of found) findings.set(path, problems);
     }
     for (const [uri, diagnostics] of vscode.languages.getDiagnostics()) {
       // What is published for a script depends on whether its tab is visible, so it cannot be compared.
       const problems = SCRIPT_NAME.test(uri.path) ? [] : published(uri, diagnostics);
       const path = problems[0]?.path;
-      if (path && !findings.has(path) && !uncovered.includes(path)) findings.set(path, problems);
+      if (path && !paths.includes(path)) findings.set(path, problems);
     }
     return findings;
   }
 
   dispose(): void {
     this.listeners.dispose();
+  }
+
+  private async checkBatch(paths: string[], delayMs: number, signal: AbortSignal): Promise<Findings> {
+    // No interface says what a service covers. One that does has published a list, if an empty one, for such a file.
+    const kinds = new Set(vscode.languages.getDiagnostics().map(([uri]) => extname(uri.path)));
+    const isOfKnownKind = (path: string): boolean => extname(path) !== '' && kinds.has(extname(path));
+    const documents = await unlessAborted(Promise.all(signal.aborted ? [] : paths.map(openDocument)), signal);
+    if (!documents || signal.aborted) {
+      const late = paths.filter((path) => SCRIPT_NAME.test(path) || isOfKnownKind(path));
+      return new Map(late.map((path) => [path, 'unsettled']));
+    }
+    const covered = paths.flatMap((path, index) => {
+      const document = documents[index];
+      return document && (isCheckedByTypeScript(document) || isOfKnownKind(path)) ? { path, document } : [];
+    });
+    if (covered.length === 0) return new Map();
+    const [isCurrent] = await Promise.all([
+      catchUp(
+        covered.map(({ document }) => document),
+        signal,
+      ),
+      pause(delayMs),
+    ]);
+    const found = covered.map(async ({ path, document }) => {
+      const problems = isCurrent ? await unlessAborted(this.problemsOf(document, path, signal), signal) : undefined;
+      return [path, problems ?? 'unsettled'] as const;
+    });
+    return new Map(await Promise.all(found));
   }
 
   private async problemsOf(
