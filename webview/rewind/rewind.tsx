@@ -1,0 +1,68 @@
+import './rewind.css';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { send } from '../channel';
+import { Button, IconButton, Note } from '../controls';
+import { stepFocus } from '../focus';
+import { onKeys } from '../keys';
+import { itemIds, itemSignal, status } from '../state';
+import { askForPreview, canRewind, choosing, closeRewind, preview } from './opening';
+import { Preview } from './preview';
+
+/** Lies over the transcript: first the messages to choose from, then what going back to one would do. */
+export function Rewind(): JSX.Element {
+  const screen = useRef<HTMLElement>(null);
+  const previewed = choosing.value ? undefined : preview.value;
+  useLayoutEffect(() => {
+    // Never a button that rewinds, so that a second Enter cannot skip the preview.
+    const first = previewed ? null : screen.current!.querySelector<HTMLElement>('.list-row');
+    if (document.hasFocus()) (first ?? screen.current!).focus();
+  }, [previewed?.messageId]);
+  const step = (by: number) => (): void => stepFocus(screen.current!, '.list-row', by);
+  return (
+    <section
+      ref={screen}
+      class="stage-layer rewind column"
+      aria-label="Rewind"
+      tabIndex={-1}
+      onKeyDown={onKeys({ Escape: closeRewind, ArrowDown: step(1), ArrowUp: step(-1) })}
+    >
+      <div class="line">
+        <h2>{previewed ? 'Rewind to before this message' : 'Rewind to before which message?'}</h2>
+        <IconButton icon="close" label="Close rewind" onClick={closeRewind} />
+      </div>
+      {previewed ? <Preview preview={previewed} /> : <Messages />}
+    </section>
+  );
+}
+
+function Messages(): JSX.Element {
+  const messages = itemIds.value.map((id) => itemSignal(id).peek()).filter((item) => item?.kind === 'user');
+  return (
+    <ul class="rewind-body">
+      {messages.reverse().map(({ id, text }) => (
+        <li key={id}>
+          <button class="plain list-row" onClick={() => askForPreview(id)}>
+            <span class="clipped">{text.slice(0, 300)}</span>
+          </button>
+        </li>
+      ))}
+      {messages.length === 0 && <li class="faint">There is no message yet.</li>}
+    </ul>
+  );
+}
+
+export function RewindButton({ messageId }: { messageId: string }): JSX.Element | null {
+  if (!canRewind.value) return null;
+  return <IconButton icon="discard" label="Rewind to here" onClick={() => askForPreview(messageId)} />;
+}
+
+export function Rewound(): JSX.Element | null {
+  const summary = status.value?.rewound;
+  if (!summary || !canRewind.value) return null;
+  return (
+    <Note icon="discard" action={<Button onClick={() => send({ type: 'undoRewind' })}>Undo rewind</Button>}>
+      {summary}
+    </Note>
+  );
+}
