@@ -1,8 +1,8 @@
-import { computed, signal } from '@preact/signals';
+import { computed, effect, signal } from '@preact/signals';
 import { send } from '../channel';
 import { draft } from '../composer/draft';
 import { historyShown } from '../history/history';
-import { readOnly, status, working } from '../state';
+import { conversationId, readOnly, status, working } from '../state';
 
 const DOUBLE_PRESS_MS = 600;
 
@@ -10,6 +10,12 @@ export const choosing = signal(false);
 export const preview = computed(() => status.value?.rewindPreview ?? undefined);
 export const canRewind = computed(() => !working.value && !readOnly.value);
 export const rewindShown = computed(() => !historyShown.value && (choosing.value || preview.value !== undefined));
+
+// The list is out of date once a turn starts or ends, or another conversation is shown.
+effect(() => {
+  void [working.value, conversationId.value];
+  choosing.value = false;
+});
 
 export function showRewind(): void {
   historyShown.value = false;

@@ -5,7 +5,7 @@ import type { Version } from '../../store/checkpoints';
 import { hashOf } from '../comparison';
 import { statOf } from '../disk';
 import { isInside, withSlashes } from '../paths';
-import { entryAt, isStorable, mapWithPauses } from './on-disk';
+import { entryAt, isStorable, mapWithPauses, UNSCANNED_FOLDERS } from './on-disk';
 import type { ShadowGit } from './shadow-git';
 import { versionOf } from './versions';
 
@@ -24,7 +24,6 @@ const MAX_BYTES = 2 ** 30;
 /** Up to this much drift is read again by every scan, which is quicker than rewriting the index. */
 const TOLERATED = { files: 200, bytes: 4 * 2 ** 20 };
 const MAX_PRIVATE_FILES = 100;
-const NEVER_SCANNED = ['node_modules/', '.venv/', '__pycache__/', '**/.claude/worktrees/'];
 const LEFTOVER_AGE_MS = 24 * 3_600_000;
 
 /**
@@ -95,7 +94,7 @@ export class Baseline {
     const own = isInside(folder, home)
       ? [`/${withSlashes(path.relative(folder, home)).replace(/[*?[\\]/g, '\\$&')}/`]
       : [];
-    const excludes = [...NEVER_SCANNED, ...own].map((pattern) => `--exclude=${pattern}`);
+    const excludes = [...UNSCANNED_FOLDERS.map((name) => `**/${name}/`), ...own].map((pattern) => `--exclude=${pattern}`);
     const output = await this.ask(['ls-files', '--others', '--exclude-standard', '-z', ...excludes], folder, index);
     const names = output.split('\0').slice(0, -1);
     let files = names.filter((name) => !name.endsWith('/')).map((name) => path.join(folder, name));

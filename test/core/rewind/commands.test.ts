@@ -214,3 +214,13 @@ test("Redline's own folder is left out when it lies in the project", async () =>
   await run(bash('echo 1 > made'));
   expect(shown()).toEqual(['create made']);
 });
+
+test.each([
+  ['rm small.txt', false],
+  ['rm large.bin', true],
+  ['rm node_modules/patched.js', true],
+])('in Accept edits, `%s` asks only if no checkpoint would hold the file', async (command, asks) => {
+  const files = { 'small.txt': 'a', 'large.bin': Buffer.alloc(11 * 2 ** 20), 'node_modules/patched.js': 'a' };
+  const { last } = await startRewind(files, { settings: {}, host: { interactive: false } });
+  expect((await last(bash(command))).includes('Denied')).toBe(asks);
+});
