@@ -5,6 +5,8 @@ import { Settings } from './composer/settings';
 import { Banner, Dock } from './dock/dock';
 import { History } from './history/history';
 import { Inspector } from './inspector/inspector';
+import { rewindShown } from './rewind/opening';
+import { Rewind } from './rewind/rewind';
 import { shownScreen } from './screen';
 import { conversationId } from './state';
 import { Transcript } from './transcript/transcript';
@@ -16,10 +18,11 @@ export function App(): JSX.Element {
       <Banner />
       <div class="stage">
         {/* A screen lies over the transcript, which so keeps its scroll position. */}
-        <div class="stage-layer" inert={screen !== undefined}>
+        <div class="stage-layer" inert={screen !== undefined || rewindShown.value}>
           {conversationId.value && <Transcript key={conversationId.value} />}
         </div>
         {screen === 'history' && <History />}
+        {rewindShown.value && <Rewind />}
         {(screen === 'context' || screen === 'cost') && <Inspector at={screen} />}
       </div>
       <div class="foot column">

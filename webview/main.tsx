@@ -11,11 +11,13 @@ import { openModelPicker } from './composer/settings';
 import { showHistory } from './history/history';
 import { receiveInspection } from './inspector/state';
 import { onKeys } from './keys';
+import { onIdleEscape, showRewind } from './rewind/opening';
 import { shownScreen } from './screen';
 import { fold, panel, working } from './state';
 
 const SCREEN_OPENERS: Partial<Record<Screen, () => void>> = {
   history: showHistory,
+  rewind: showRewind,
   model: openModelPicker,
   context: () => (shownScreen.value = 'context'),
   cost: () => (shownScreen.value = 'cost'),
@@ -45,6 +47,9 @@ render(<App />, document.getElementById('root')!);
 listen((events) => batch(() => receive(events)));
 window.addEventListener('focus', reportFocus);
 window.addEventListener('blur', reportFocus);
-document.addEventListener('keydown', onKeys({ Escape: () => working.value && send({ type: 'stop' }) }));
+document.addEventListener(
+  'keydown',
+  onKeys({ Escape: (event) => (working.value ? send({ type: 'stop' }) : onIdleEscape(event)) }),
+);
 send({ type: 'ready' });
 if (document.hasFocus()) reportFocus();

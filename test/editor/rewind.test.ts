@@ -112,8 +112,14 @@ test('a red, fix, green loop takes one decision, and ends with one net diff', as
 
   await button('Review all in the editor').click();
   const diff = page.locator('.multiDiffEditor');
-  await diff.getByText(/a\s-\sb/).first().waitFor();
-  await diff.getByText(/a\s\+\sb/).first().waitFor();
+  await diff
+    .getByText(/a\s-\sb/)
+    .first()
+    .waitFor();
+  await diff
+    .getByText(/a\s\+\sb/)
+    .first()
+    .waitFor();
   expect(await diff.getByText(/a\s\*\sb/).count()).toBe(0);
   await editor.screenshot('.cache/shots/net-diff.png');
 });

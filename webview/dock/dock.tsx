@@ -4,6 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { send } from '../channel';
 import { Button, Icon, IconButton, Note } from '../controls';
 import { ChangeBars } from '../review/change-bar';
+import { Rewound } from '../rewind/rewind';
 import { panel, status } from '../state';
 
 export function Banner(): JSX.Element | null {
@@ -36,6 +37,7 @@ export function Dock(): JSX.Element | null {
           The last turn did not finish.
         </Note>
       )}
+      <Rewound />
       <ChangeBars />
       {queue.length > 0 && (
         <ul aria-label="Queued">

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { send } from '../channel';
 import { draft } from '../composer/draft';
 import { Button, Field, IconButton } from '../controls';
+import { stepFocus } from '../focus';
 import { onKeys } from '../keys';
 import { closeScreen, shownScreen } from '../screen';
 import { conversationId, panel } from '../state';
@@ -35,10 +36,7 @@ export function History(): JSX.Element {
   useLayoutEffect(() => list.current!.scrollTo(0, 0), [filter]);
   const words = folded(filter).split(/\s+/);
   const found = panel.value.history.filter(({ title }) => words.every((word) => folded(title).includes(word)));
-  const step = (by: number): void => {
-    const stops = [...list.current!.parentElement!.querySelectorAll<HTMLElement>('input, .list-row')];
-    stops[stops.indexOf(document.activeElement as HTMLElement) + by]?.focus();
-  };
+  const step = (by: number): void => stepFocus(list.current!.parentElement!, 'input, .list-row', by);
   return (
     <section
       class="stage-layer history column"

@@ -1,36 +1,27 @@
-import { computed, effect, signal } from '@preact/signals';
+import { computed } from '@preact/signals';
 import { send } from '../channel';
-import { draft } from '../composer/draft';
-import { historyShown } from '../history/history';
-import { conversationId, readOnly, status, working } from '../state';
+import { closeScreen, shownScreen } from '../screen';
+import { readOnly, status, working } from '../state';
 
 const DOUBLE_PRESS_MS = 600;
 
-export const choosing = signal(false);
-export const preview = computed(() => status.value?.rewindPreview ?? undefined);
+/** A preview shows by itself, under any screen that the user opens. */
+export const preview = computed(() => (shownScreen.value ? undefined : (status.value?.rewindPreview ?? undefined)));
+export const rewindShown = computed(() => shownScreen.value === 'rewind' || preview.value !== undefined);
 export const canRewind = computed(() => !working.value && !readOnly.value);
-export const rewindShown = computed(() => !historyShown.value && (choosing.value || preview.value !== undefined));
-
-// The list is out of date once a turn starts or ends, or another conversation is shown.
-effect(() => {
-  void [working.value, conversationId.value];
-  choosing.value = false;
-});
 
 export function showRewind(): void {
-  historyShown.value = false;
-  choosing.value = true;
+  shownScreen.value = 'rewind';
 }
 
 export function askForPreview(messageId: string): void {
-  choosing.value = false;
+  shownScreen.value = undefined;
   send({ type: 'previewRewind', messageId });
 }
 
 export function closeRewind(): void {
-  choosing.value = false;
-  if (preview.value) send({ type: 'previewRewind' });
-  draft.focus();
+  if (status.value?.rewindPreview) send({ type: 'previewRewind' });
+  closeScreen();
 }
 
 let lastEscapeAt = -Infinity;

@@ -6,13 +6,13 @@ import { Button, IconButton, Note } from '../controls';
 import { stepFocus } from '../focus';
 import { onKeys } from '../keys';
 import { itemIds, itemSignal, status } from '../state';
-import { askForPreview, canRewind, choosing, closeRewind, preview } from './opening';
+import { askForPreview, canRewind, closeRewind, preview, showRewind } from './opening';
 import { Preview } from './preview';
 
 /** Lies over the transcript: first the messages to choose from, then what going back to one would do. */
 export function Rewind(): JSX.Element {
   const screen = useRef<HTMLElement>(null);
-  const previewed = choosing.value ? undefined : preview.value;
+  const previewed = preview.value;
   useLayoutEffect(() => {
     // Never a button that rewinds, so that a second Enter cannot skip the preview.
     const first = previewed ? null : screen.current!.querySelector<HTMLElement>('.list-row');
@@ -55,6 +55,10 @@ function Messages(): JSX.Element {
 export function RewindButton({ messageId }: { messageId: string }): JSX.Element | null {
   if (!canRewind.value) return null;
   return <IconButton icon="discard" label="Rewind to here" onClick={() => askForPreview(messageId)} />;
+}
+
+export function RewindOffer(): JSX.Element | null {
+  return canRewind.value ? <Button onClick={showRewind}>Rewind</Button> : null;
 }
 
 export function Rewound(): JSX.Element | null {

@@ -5,6 +5,7 @@ import { send } from '../channel';
 import { Chips } from '../chips';
 import { Button, Chevron, Note, Twistie } from '../controls';
 import { Markdown } from '../markdown/markdown';
+import { RewindButton, RewindOffer } from '../rewind/rewind';
 import { itemSignal } from '../state';
 import { ToolRow } from './tool-row';
 
@@ -18,7 +19,10 @@ function contentOf(item: Item): JSX.Element {
     case 'user':
       return (
         <article aria-label="You">
-          <div class="said">{item.text}</div>
+          <div class="said-line">
+            <RewindButton messageId={item.id} />
+            <div class="said">{item.text}</div>
+          </div>
           <Chips chips={item.chips} />
         </article>
       );
@@ -32,7 +36,11 @@ function contentOf(item: Item): JSX.Element {
       return <ToolRow item={item} />;
     case 'notice': {
       const text = item.suggestion;
-      const action = text ? <Button onClick={() => send({ type: 'sendSuggestion', text })}>{text}</Button> : undefined;
+      const action = text ? (
+        <Button onClick={() => send({ type: 'sendSuggestion', text })}>{text}</Button>
+      ) : (
+        item.offers?.includes('rewind') && <RewindOffer />
+      );
       return (
         <Note level={item.level} action={action}>
           {item.text}

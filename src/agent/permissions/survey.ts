@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { CommandFacts, TreeRead } from '../../tools/shell/facts';
+import { isScanned } from '../../workspace/checkpoints/on-disk';
 import { statOf } from '../../workspace/disk';
 import { askGit } from '../../workspace/git';
 import { isInside } from '../../workspace/paths';
@@ -41,7 +42,7 @@ export async function survey(
     const root = policy.paths.roots.find((each) => isInside(each, target.real) && !isInside(each, policy.paths.home));
     if (root && !recorded.has(root))
       recorded.set(root, new Set(await listed({ named: root, real: root, reach: 'unignored' })));
-    const isHeld = root && lost?.every((file) => recorded.get(root)!.has(file));
+    const isHeld = root && lost?.every((file) => recorded.get(root)!.has(file) && isScanned(root, file));
     if (!isHeld || (removesFolder && statOf(path.join(target.real, '.git')))) beyondUndo.add(target.real);
   }
   return {

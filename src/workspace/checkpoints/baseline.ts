@@ -94,7 +94,9 @@ export class Baseline {
     const own = isInside(folder, home)
       ? [`/${withSlashes(path.relative(folder, home)).replace(/[*?[\\]/g, '\\$&')}/`]
       : [];
-    const excludes = [...UNSCANNED_FOLDERS.map((name) => `**/${name}/`), ...own].map((pattern) => `--exclude=${pattern}`);
+    const excludes = [...UNSCANNED_FOLDERS.map((name) => `**/${name}/`), ...own].map(
+      (pattern) => `--exclude=${pattern}`,
+    );
     const output = await this.ask(['ls-files', '--others', '--exclude-standard', '-z', ...excludes], folder, index);
     const names = output.split('\0').slice(0, -1);
     let files = names.filter((name) => !name.endsWith('/')).map((name) => path.join(folder, name));
