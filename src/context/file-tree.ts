@@ -1,6 +1,6 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import type { Ignore } from 'ignore';
+import ignore, { type Ignore } from 'ignore';
 import type { ContextItem } from '../store/entries';
 import { repositoryOf } from '../workspace/git';
 import { withSlashes } from '../workspace/paths';
@@ -11,9 +11,11 @@ import { readText } from './text-file';
 
 const TREE_CHARACTERS = 1000;
 const LEAST_CHARACTERS_PER_ROOT = 400;
-const MAX_FOLDERS_READ = 40;
-/** A fuller folder is named but not opened; of a fuller root, only the subfolders count. */
-const MAX_ENTRIES = 300;
+const MAX_FOLDERS_READ = 16;
+/** A fuller folder is named but not opened. */
+const MAX_ENTRIES = 60;
+/** Of a fuller root, only the subfolders count. */
+const MAX_ROOT_ENTRIES = 300;
 const NOT_OPENED = /(^|\/)(\.[^/]*|node_modules|__pycache__|venv)\/$/;
 
 /** By folder (`''`, `src/`), its entries. A folder's name ends with a slash. */
@@ -104,7 +106,8 @@ class Lister {
     const folder = path.resolve(this.root, relative);
     const all = await fs.readdir(folder, { withFileTypes: true }).catch(() => []);
     if (all.length > MAX_ENTRIES && relative) return undefined;
-    const entries = all.length > MAX_ENTRIES ? all.filter((entry) => entry.isDirectory()).slice(0, MAX_ENTRIES) : all;
+    const entries =
+      all.length > MAX_ROOT_ENTRIES ? all.filter((entry) => entry.isDirectory()).slice(0, MAX_ROOT_ENTRIES) : all;
     const isIgnored = await this.ignoredIn(folder);
     const names = entries
       .filter(({ name }) => name !== '.git' && this.isShown(path.join(folder, name)))
@@ -135,5 +138,5 @@ class Lister {
 
 async function ignoreFileIn(folder: string): Promise<Ignore | undefined> {
   const text = await readText(path.join(folder, '.gitignore')).catch(() => undefined);
-  return text ? (await import('ignore')).default({ allowRelativePaths: true }).add(text) : undefined;
+  return text ? ignore({ allowRelativePaths: true }).add(text) : undefined;
 }

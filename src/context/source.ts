@@ -24,9 +24,9 @@ export type ContextSource = (request: ContextRequest) => ContextItem[] | Promise
 /** The permission policy, as far as context needs it. */
 export interface Guard {
   /** Neither secret nor kept from the model by a rule. */
-  mayReveal(file: ResolvedPath): boolean;
+  mayReveal: (file: ResolvedPath) => boolean;
   /** The agent could read it without asking. */
-  mayRead(file: ResolvedPath): boolean;
+  mayRead: (file: ResolvedPath) => boolean;
 }
 
 /** Runs the sources side by side and keeps their order. One that fails costs its own items, not the turn. */

@@ -17,7 +17,7 @@ test('the meter opens five layers, and an item shows its file and its text as te
     'Messages',
   ]);
   await page.getByRole('button', { name: /^Instructions 1 item/ }).click();
-  await shows('Instructions: for this project');
+  await shows('For this project');
   expect(sent('inspectItem')).toEqual([]);
   await page.getByRole('button', { name: /^CLAUDE.md/ }).click();
   await shows('Be <b>brief</b>.');

@@ -35,13 +35,13 @@ export function instructionSource(places: ContextPlaces): ContextSource {
 async function startScan(places: ContextPlaces): Promise<Scan> {
   const { paths, claudeHome, settings, trusted, warn } = places;
   const [current, guard] = await Promise.all([settings.load(), places.guard()]);
-  const scan = new Scan({ paths, guard, warn, excludes: current.list('claudeMdExcludes', 'any') });
+  const scan = new Scan({ paths, claudeHome, guard, warn, excludes: current.list('claudeMdExcludes', 'any') });
   await scan.addManaged(settings.managedFolder);
   for (const { value, source } of current.all('claudeMd', z.string().trim().min(1), 'own')) {
     const file = { named: source.file, real: source.file };
     if (source.scope === 'managed') scan.found.set(file.real, { file, text: value, why: "the organisation's policy" });
   }
-  await scan.addUsers(claudeHome);
+  await scan.addUsers();
   if (trusted()) for (const root of paths.roots) await scan.addFolders(root);
   return scan;
 }
@@ -57,7 +57,7 @@ function itemOf({ file, text, why }: Instruction, sent: ContextRequest['sent'], 
     layer: 2,
     label,
     file: file.real,
-    why: `${edited ? 'Edited instructions' : 'Instructions'}: ${why}`,
+    why: why[0]!.toUpperCase() + why.slice(1) + (edited ? '; sent again after an edit' : ''),
     text: reminder(`${lead} from ${label} (${why}):\n\n${text}`),
   };
 }

@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import { messageOf } from '../../protocol/wording';
 import { statOf } from '../../workspace/disk';
 import { repositoryOf } from '../../workspace/git';
-import { isInside, withSlashes, type Paths, type ResolvedPath } from '../../workspace/paths';
+import { isInside, realPath, withSlashes, type Paths, type ResolvedPath } from '../../workspace/paths';
 import { parseFrontmatter } from '../frontmatter';
 import type { Guard } from '../source';
 import { readText } from '../text-file';
@@ -19,6 +19,7 @@ export interface Instruction {
 
 export interface ScanOptions {
   paths: Paths;
+  claudeHome: string;
   guard: Guard;
   /** The globs of `claudeMdExcludes`. */
   excludes: string[];
@@ -62,7 +63,8 @@ export class Scan {
     await this.addFile(path.join(folder, 'CLAUDE.md'), { why: "the organisation's policy", managed: true });
   }
 
-  async addUsers(claudeHome: string): Promise<void> {
+  async addUsers(): Promise<void> {
+    const { claudeHome } = this.options;
     const origin = { why: "the user's own, for every project" };
     await this.addFile(path.join(claudeHome, 'CLAUDE.md'), origin);
     await this.addRules(path.join(claudeHome, 'rules'), this.options.paths.roots, origin);
@@ -74,14 +76,16 @@ export class Scan {
     this.folders.add(folder);
     if (path.dirname(folder) !== folder) await this.addFolders(path.dirname(folder));
     const at = (name: string): string => path.join(folder, name);
-    const isUsers = (name: string): boolean => this.hops.has(at(name)) && name.startsWith('.claude/');
-    const names = NAME_GROUPS.find((group) => group.some((name) => exists(at(name)) && !isUsers(name))) ?? [];
-    const [rules, local] = [at('.claude/rules'), at('CLAUDE.local.md')];
-    if (names.length === 0 && !exists(rules) && !exists(local)) return;
+    // On the way down to most projects lies the home folder, whose `.claude` is the user's and was added as such.
+    const ownsClaude = exists(at('.claude')) && realPath(at('.claude')) !== realPath(this.options.claudeHome);
+    const has = (name: string): boolean => (ownsClaude || !name.startsWith('.claude/')) && exists(at(name));
+    const names = NAME_GROUPS.find((group) => group.some(has))?.filter(has) ?? [];
+    const local = at('CLAUDE.local.md');
+    if (names.length === 0 && !ownsClaude && !exists(local)) return;
 
     const origin = { why: this.reachOf(folder), boundary: this.boundaryOf(folder) };
     for (const name of names) await this.addFile(at(name), origin);
-    await this.addRules(rules, [folder], origin);
+    if (ownsClaude) await this.addRules(at('.claude/rules'), [folder], origin);
     await this.addFile(local, { ...origin, why: `the user's own, ${origin.why}` });
   }
 

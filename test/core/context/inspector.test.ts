@@ -19,7 +19,7 @@ test('the items are the request, word for word, and their tokens add up to what 
   const sentTexts = messages.flatMap(({ content }) => content).flatMap((block) => block.text ?? []);
   expect([...textsIn(2, 4), textsIn(3).at(-1), 'Go.'].sort()).toEqual(sentTexts.sort());
   expect(inLayer(inspection, 2)).toMatchObject([
-    { label: 'CLAUDE.md', file: at('CLAUDE.md'), why: 'Instructions: for this project' },
+    { label: 'CLAUDE.md', file: at('CLAUDE.md'), why: 'For this project' },
     { label: '.claude/rules/text.md', why: expect.stringContaining('match *.txt, such as a.txt') },
   ]);
   expect(

@@ -186,6 +186,20 @@ test('every root counts, and its rules hold for its own files', async () => {
   expect(said(fake.newest())).toEqual(['twoRule']);
 });
 
+test("in a project under the home folder, the user's rules still start at the project", async () => {
+  const { fake, turn } = await startAgent({
+    homeFiles: {
+      '.claude/CLAUDE.md': 'SAY_user',
+      '.claude/rules/a.md': '---\npaths: src/**\n---\nSAY_rule',
+      'src/app/a': 'a',
+      'src/app/src/a': 'a',
+    },
+    host: ({ home }) => ({ roots: [path.join(home, 'src/app')] }),
+  });
+  await turn(read('a'), read('src/a'));
+  expect(fake.requests.map((_, index) => said(fake.newest(index)).join())).toEqual(['user', '', 'rule']);
+});
+
 test("Restricted Mode takes nothing of the repository's", async () => {
   const { fake, turn } = await startAgent({
     homeFiles: { '.claude/CLAUDE.md': 'SAY_user' },

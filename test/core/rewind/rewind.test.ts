@@ -54,7 +54,7 @@ test('conversation: the model hears which files stayed changed, and a later rewi
   expect(await news()).toMatch(/still hold changes.*a\.txt/);
   await rewind(0);
   expect(read('a.txt')).toBe(TEN);
-  expect(await news()).not.toContain('a.txt');
+  expect(await news()).not.toContain('still hold changes');
 });
 
 test.each(['both', 'files', 'conversation'])('a rewind of %s is undone whole, also after a restart', async (scope) => {
