@@ -43,11 +43,16 @@ try {
     if (touches.length !== 5) throw new Error(`The scan found ${touches.length} changes, not 5.`);
     scan.release();
   }
+  const edits = (times['storing the two versions of an edit'] = []);
+  for (let round = 0; round < ROUNDS; round++) {
+    const versions = ['old', 'new'].map((word) => Buffer.from(`const ${word}${round} = 1;\n`.repeat(300)));
+    await timed(edits, () => versions.map((bytes) => contents.put(bytes, 0o100644)));
+  }
   console.log(
     `${FILES.toLocaleString('en-US')} files, ${os.availableParallelism()} cores, load ${os.loadavg()[0].toFixed(1)}`,
   );
   for (const [name, list] of Object.entries(times)) {
-    console.log(`${name}: median ${median(list).toFixed(0)} ms, best ${Math.min(...list).toFixed(0)} ms`);
+    console.log(`${name}: median ${median(list).toFixed(1)} ms, best ${Math.min(...list).toFixed(1)} ms`);
   }
 } finally {
   fs.rmSync(base, { recursive: true, force: true });

@@ -40,7 +40,7 @@ export function undoTool(paths: Paths, plan: (turns: number) => Promise<UndoPlan
       }
       return {
         subject: counted(files.length, 'file'),
-        access: { edits: files.map((file) => ({ named: file, real: file })) },
+        access: { edits: files.map((file) => paths.resolve(file)) },
         async run() {
           const { edits, remarks } = await undo.edits(files);
           if (edits.length > 0) return { content: remarks.join('\n'), edits };

@@ -24,13 +24,11 @@ test('a rewind takes back a sed and an rm, keeps later typing, and can be undone
   await editor.type('unsaved');
 
   await panel.getByText('Tidy up').hover();
-  await editor.screenshot('.cache/shots/rewind-hover.png');
   await button('Rewind to here').click();
   const preview = panel.getByRole('region', { name: 'Rewind' });
   await preview.getByText('Your later edit collides at line 3, and stays.').waitFor();
   await preview.getByRole('button', { name: 'old.txt bring back' }).waitFor();
   await preview.getByText(command).waitFor();
-  await editor.screenshot('.cache/shots/rewind-preview.png');
   expect(exists('old.txt')).toBe(false);
   await button('Rewind files and conversation').click();
   await eventually(async () => expect(await message.inputValue()).toBe('Tidy up'));
@@ -38,7 +36,6 @@ test('a rewind takes back a sed and an rm, keeps later typing, and can be undone
   expect([read('list.txt'), read('old.txt')]).toEqual([kept, 'old\r\n']);
   await eventually(async () => expect(await editor.editorText()).toBe(kept));
   expect(await panel.getByText('Tidied.').count()).toBe(0);
-  await editor.screenshot('.cache/shots/rewind-done.png');
 
   await editor.reload();
   await button('Undo rewind').click();
@@ -51,7 +48,6 @@ test("Esc twice and /rewind offer the messages, and a save during a command is t
     files: { 'mine.txt': 'old\n' },
     homeFiles: allowing('Bash'),
     script: ['Hello.', bash('echo 1 > made.txt; until grep -q new mine.txt; do sleep 0.05; done'), 'Made.'],
-    theme: 'light',
   });
   const { panel, button, message, read, exists } = editor;
   const screen = panel.getByRole('region', { name: 'Rewind' });
@@ -68,7 +64,6 @@ test("Esc twice and /rewind offer the messages, and a save during a command is t
 
   await editor.send('/rewind');
   await screen.getByRole('button', { name: 'Hi', exact: true }).waitFor();
-  await editor.screenshot('.cache/shots/rewind-list.png');
   await editor.press('Escape');
   await screen.waitFor({ state: 'hidden' });
   await eventually(async () => {
@@ -121,5 +116,4 @@ test('a red, fix, green loop takes one decision, and ends with one net diff', as
     .first()
     .waitFor();
   expect(await diff.getByText(/a\s\*\sb/).count()).toBe(0);
-  await editor.screenshot('.cache/shots/net-diff.png');
 });

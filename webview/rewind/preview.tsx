@@ -41,7 +41,7 @@ export function Preview({ preview }: { preview: RewindPreview }): JSX.Element {
           ))}
           {fileCount > files.length && <li class="faint">and {counted(fileCount - files.length, 'more file')}</li>}
         </Group>
-        <Group name="Pending changes that go back too" count={pending.length}>
+        <Group name="Pending changes" count={pending.length}>
           {pending.map((label) => (
             <li key={label} class="line" title={label}>
               <Icon name="file" />
@@ -49,7 +49,7 @@ export function Preview({ preview }: { preview: RewindPreview }): JSX.Element {
             </li>
           ))}
         </Group>
-        <Group name="Commands whose other effects stay" count={commands.length}>
+        <Group name="Commands that ran" count={commands.length}>
           {commands.map((command) => (
             <li key={command} class="line" title={command}>
               <Icon name="terminal" />

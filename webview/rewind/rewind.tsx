@@ -28,7 +28,7 @@ export function Rewind(): JSX.Element {
       onKeyDown={onKeys({ Escape: closeRewind, ArrowDown: step(1), ArrowUp: step(-1) })}
     >
       <div class="line">
-        <h2>{previewed ? 'Rewind to before this message' : 'Rewind to before which message?'}</h2>
+        <h2>{previewed ? 'Rewind to before this message' : 'Rewind to before…'}</h2>
         <IconButton icon="close" label="Close rewind" onClick={closeRewind} />
       </div>
       {previewed ? <Preview preview={previewed} /> : <Messages />}

@@ -141,6 +141,7 @@ async function settle(
     tell(`${cause}. Your changes since then are gone from`, labels([...moved.filter(wentBack), ...restaged]));
     tell('These could not be rewound in full', labels(stillChanged));
   }
+  tell('Whatever this covers stayed as it was', since.gaps);
   const problems = moved.flatMap(({ path, left }) => (left ? `${paths.label(path)}: ${left}` : []));
   if (problems.length > 0) journal.notify('warning', `Not rewound in full. ${listed(problems, 10, ' ')}`);
 }

@@ -2,6 +2,7 @@ import type { Version } from '../../store/checkpoints';
 import type { Change } from '../change-set';
 import type { TextFile } from '../encoding';
 import type { BytesOf } from './contents';
+import { isBehindLink } from './on-disk';
 import type { Reversal } from './reversal';
 import { isSavedAlike, type VersionedFiles } from './versioned-files';
 import { isLink } from './versions';
@@ -12,7 +13,7 @@ export async function asTextChange(
   { path, from, to }: Reversal,
   bytesOf: BytesOf,
 ): Promise<Change | undefined> {
-  if (isLink(from) || isLink(to)) return undefined;
+  if (isLink(from) || isLink(to) || isBehindLink(path)) return undefined;
   const textOf = async (version: Version): Promise<TextFile | undefined> =>
     version === null ? undefined : files.textOf(path, version, bytesOf);
   const [now, then] = await Promise.all([textOf(from), textOf(to)]).catch(() => []);

@@ -115,7 +115,7 @@ test('a file that begins to be ignored is not taken for a deleted one', async ()
 test('large files are named, and ignored ones are left', async () => {
   const large = Buffer.alloc(11 * 2 ** 20);
   const files = { '.gitignore': 'out/\n', 'large.bin': large, 'still.bin': large };
-  const { run, preview, rewind, exists } = await startRewind(files);
+  const { run, preview, rewind, exists, news } = await startRewind(files);
   const command = 'echo 1 >> large.bin; mkdir out node_modules; touch out/a node_modules/b c';
   await run(bash(command));
   expect(await preview()).toMatchObject({
@@ -125,6 +125,7 @@ test('large files are named, and ignored ones are left', async () => {
   });
   await rewind();
   expect(['large.bin', 'out/a', 'node_modules/b', 'c'].map(exists)).toEqual([true, true, true, false]);
+  expect(await news()).toContain('not recorded: large.bin');
 });
 
 test('of thousands of files, the altered ones come first, and the rest is counted', async () => {

@@ -78,3 +78,15 @@ test('Undo gives back bytes and run bit, and what it could not is only named', a
   expect([bytes('image'), bytes('run.sh').toString()]).toEqual([image, '\ufeffa\r\n']);
   expect(fs.statSync(at('run.sh')).mode & 0o100).toBe(0o100);
 });
+
+test('Keep all leaves the files, and a rewind still reaches them after an Undo', async () => {
+  const { run, decide, shown, rewind, undoRewind, tree } = await startRewind({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
+  await run(bash('echo A > a.txt; echo B > b.txt'));
+  await decide('reject', 'a.txt', applied);
+  await decide('accept', undefined, applied);
+  expect([shown(), tree()]).toEqual([[], { 'a.txt': 'a\n', 'b.txt': 'B\n' }]);
+  await rewind();
+  expect(tree()).toEqual({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
+  await undoRewind();
+  expect([shown(), tree()]).toEqual([[], { 'a.txt': 'a\n', 'b.txt': 'B\n' }]);
+});

@@ -51,3 +51,11 @@ test('it says what it leaves', async () => {
   expect(await redline.last(undo())).toMatch(/nothing to take back\.\na\.txt.*line 3.*\nlink was left/);
   expect(redline.read('a.txt')).toBe(TEN.replace('c', 'mine'));
 });
+
+test('neither it nor the net diff writes through a folder that has become a link', async () => {
+  const { run, shown, exists } = await startRewind({ 'src/a.txt': 'a\n', '../outside/b.txt': 'b\n' });
+  await run(bash('rm -r src; ln -s ../outside src'));
+  expect(shown()).toEqual([]);
+  await run(undo());
+  expect([shown('pending'), exists('../outside/a.txt')]).toEqual([[], false]);
+});
