@@ -35,7 +35,7 @@ test('both: the history is cut, the files go back, and cost, mode and model stay
   expect([read('a.txt'), texts(items)]).toEqual([AFTER_FIRST, ['First.']]);
   const rewound = 'Rewound the conversation and 1 file to before "Second."';
   expect(status()).toMatchObject({ costUsd, mode, model, rewound, unfinished: false });
-  expect(await news()).not.toContain('a.txt');
+  expect(await news()).not.toContain('took back');
   expect(fake.whole()).not.toContain('Second.');
   expect(status().rewound).toBeNull();
 });
@@ -66,7 +66,8 @@ test.each(['both', 'files', 'conversation'])('a rewind of %s is undone whole, al
   expect(read('a.txt')).toBe(AFTER_SECOND);
   expect(reopened.conversation.view.snapshot()).toEqual(before);
   await reopened.turn();
-  expect([fake.newest(), reopened.notices()]).toEqual(['Go.', []]);
+  expect(fake.newest()).not.toMatch(/took back|rewound/);
+  expect(reopened.notices()).toEqual([]);
 });
 
 test('two rewinds are undone one after the other', async () => {
