@@ -43,6 +43,27 @@ test('applied edits bring their new errors, once, also from an importer, and ope
   await scene.handle({ type: 'setMode', mode: 'default' });
 });
 
+test('a created file is checked with its importer, and so are more files than the editor keeps open', async (scene) => {
+  const names = Array.from({ length: 70 }, (_, index) => `user${index}.ts`);
+  await startProject(
+    scene,
+    Object.fromEntries(names.map((name) => [name, "import { price } from './price';\nprice(1);\n"])),
+  );
+  await scene.turn(call('Write', { file_path: scene.at('tax.ts'), content: 'export const tax: number = "";\n' }));
+  await scene.stage('cart.ts', ['export function', "export { tax } from './tax';\nexport function"]);
+  await scene.acceptAll();
+  await scene.turn();
+  assert.match(local(scene, scene.fake.newest()), /applied:\ntax\.ts:1:14 error \(ts 2322\).*\n<\/system/);
+
+  await ask(scene, lsp(scene, 'rename', 'price.ts', { line: 1, query: 'price', newName: 'cost' }));
+  assert.equal(scene.changes().length, 72);
+  await scene.acceptAll();
+  await scene.turn();
+  assert.equal(scene.read('user69.ts'), "import { cost } from './price';\ncost(1);\n");
+  assert.doesNotMatch(scene.fake.newest(), /new problems/);
+  assert.deepEqual(tabs(), []);
+});
+
 test('a service that publishes is waited for, and one that stays silent is not taken for clean', async (scene) => {
   scene.write({ 'a.lint': 'fine\n', 'a.plain': 'fine\n' });
   const uri = vscode.Uri.file(scene.at('a.lint'));
