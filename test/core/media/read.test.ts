@@ -2,6 +2,8 @@ import { PDFDocument } from '@cantoo/pdf-lib';
 import { PhotonImage } from '@cf-wasm/photon/node';
 import { describe, expect, test } from 'vitest';
 import { admitImage } from '../../../src/tools/media/image';
+import { startProject } from '../../support/agent';
+import { runCommand } from '../../support/command';
 import { move, read, startTools } from '../../support/tools';
 import { pdf, picture, png } from './samples';
 
@@ -73,6 +75,20 @@ describe('Read', () => {
     expect(await redline.run(read('pointer.png'), read('b.png'))).toEqual([
       '1\toid sha256:1',
       expect.stringContaining('The image b.png is left out'),
+    ]);
+  });
+
+  test('works in the built command, whose worker and libraries are bundled', async () => {
+    const steps = [read('wide.png'), read('a.pdf', { pages: '2' })];
+    const project = await startProject({
+      files: { 'wide.png': png(2400, 30), 'a.pdf': await pdf(2) },
+      script: [steps, 'Done.'],
+    });
+    expect(await runCommand(project, ['-p', 'Look.'])).toMatchObject({ code: 0 });
+    const types = steps.map((step) => project.fake.resultOf(step).content.map(({ type }) => type));
+    expect(types).toEqual([
+      ['image', 'text'],
+      ['text', 'document'],
     ]);
   });
 

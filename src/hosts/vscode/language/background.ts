@@ -39,6 +39,19 @@ export async function openDocument(path: string): Promise<vscode.TextDocument | 
   }
 }
 
+/** Opening one can make the editor close an older one, which is then opened again. */
+export async function openTogether(
+  paths: string[],
+  signal: AbortSignal,
+): Promise<(vscode.TextDocument | undefined)[] | undefined> {
+  while (!signal.aborted) {
+    const documents = await Promise.all(paths.map(openDocument));
+    if (!documents.some((document) => document?.isClosed)) return documents;
+    await pause(POLL_MS);
+  }
+  return undefined;
+}
+
 /** A document cannot be closed, and while it is open its service takes a deleted file for present. */
 export async function retireDeleted(): Promise<void> {
   for (const document of vscode.workspace.textDocuments.filter((document) => opened.has(document))) {

@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { unlessAborted, type CheckOptions, type Findings, type Problem } from '../../../workspace/language';
-import { catchUp, openDocument, POLL_MS, retireDeleted } from './background';
+import { catchUp, openTogether, POLL_MS, retireDeleted } from './background';
 import { placeAt } from './queries';
 import { isCheckedByTypeScript, SCRIPT_NAME, typeScriptProblems } from './typescript';
 
@@ -55,7 +55,7 @@ export class ProblemFinder {
     // No interface says what a service covers. One that does has published a list, if an empty one, for such a file.
     const kinds = new Set(vscode.languages.getDiagnostics().map(([uri]) => extname(uri.path)));
     const isOfKnownKind = (path: string): boolean => extname(path) !== '' && kinds.has(extname(path));
-    const documents = await unlessAborted(Promise.all(signal.aborted ? [] : paths.map(openDocument)), signal);
+    const documents = await unlessAborted(openTogether(paths, signal), signal);
     if (!documents || signal.aborted) {
       const late = paths.filter((path) => SCRIPT_NAME.test(path) || isOfKnownKind(path));
       return new Map(late.map((path) => [path, 'unsettled']));
