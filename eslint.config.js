@@ -19,6 +19,7 @@ const toolkit = { regex: '^@vscode/webview-ui-toolkit', message: 'Use webview/co
 
 const layer = (files, ...patterns) => ({
   files: [files],
+  ignores: ['**/*.js'],
   rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
 });
 const panelMayNotImport = [
