@@ -173,6 +173,7 @@ export class Agent {
       files,
       prompts,
       permissions,
+      planDesk,
       review,
       checkpoints,
       problems,

@@ -5,6 +5,8 @@ import { Settings } from './composer/settings';
 import { Banner, Dock } from './dock/dock';
 import { History } from './history/history';
 import { Inspector } from './inspector/inspector';
+import { PermissionNotices } from './permissions/notices';
+import { Permissions } from './permissions/screen';
 import { rewindShown } from './rewind/opening';
 import { Rewind } from './rewind/rewind';
 import { shownScreen } from './screen';
@@ -22,10 +24,12 @@ export function App(): JSX.Element {
           {conversationId.value && <Transcript key={conversationId.value} />}
         </div>
         {screen === 'history' && <History />}
+        {screen === 'permissions' && <Permissions />}
         {rewindShown.value && <Rewind />}
         {(screen === 'context' || screen === 'cost') && <Inspector at={screen} />}
       </div>
       <div class="foot column">
+        <PermissionNotices />
         <Dock />
         <Composer />
         <Settings />

@@ -20,6 +20,7 @@ const SCREEN_OPENERS: Partial<Record<Screen, () => void>> = {
   rewind: showRewind,
   model: openModelPicker,
   context: () => (shownScreen.value = 'context'),
+  permissions: () => (shownScreen.value = 'permissions'),
   cost: () => (shownScreen.value = 'cost'),
 };
 

@@ -8,6 +8,7 @@ import { compact } from './compaction/compact';
 import type { Inspected } from './inspector/inspect';
 import type { Listener } from './journal';
 import type { Permissions } from './permissions/permissions';
+import type { PlanDesk } from './permissions/plan';
 import type { Prompts } from './prompts';
 import { stageCodeBlock } from './review/code-block';
 import type { Review } from './review/review';
@@ -18,6 +19,7 @@ import { runTurn, type TurnOptions } from './turn';
 export interface ConversationParts extends TurnOptions {
   prompts: Prompts;
   permissions: Permissions;
+  planDesk: PlanDesk;
   workspace: Workspace;
 }
 
@@ -41,10 +43,14 @@ export class Conversation {
       if (message) this.send(message, untilEnd);
     },
     setMode: ({ mode }) => this.permissions.setMode(mode),
-    addDirectory: ({ path }) => this.permissions.addDirectory(path),
+    addDirectory: async ({ path }) => {
+      const folder = await this.permissions.addDirectory(path);
+      this.parts.journal.flash('info', `${folder} counts as workspace in this conversation.`);
+    },
     trustFolder: ({ fingerprints }) => this.permissions.trustFolder(fingerprints),
     retryDenied: ({ id }) => this.send(this.permissions.approveRetry(id)),
     refreshPermissions: () => this.permissions.refresh(),
+    annotatePlan: ({ id, comments }) => this.parts.planDesk.annotate(id, comments),
     answerPlan: (answer) => this.parts.prompts.answer(answer),
     setModel: ({ model, effort }) => this.parts.journal.prefer({ type: 'model', model: modelInfo(model).id, effort }),
     sendSuggestion: ({ text }) => this.send({ text, attachments: [], chips: [] }),

@@ -68,6 +68,8 @@ const panelCommands = [
   command('editQueued', { id: z.string() }),
   /** Goes back to just before a message. If that takes the message away, it returns to the input. */
   command('rewind', { messageId: z.string(), scope: z.enum(REWIND_SCOPES) }),
+  /** Enters plan mode, and sends the task if there is one. */
+  command('plan', { task: z.string() }),
   command('openScreen', { screen: z.enum(SCREENS) }),
   command('saveDraft', { text: z.string() }),
   command('removeChip', { id: z.string() }),

@@ -42,6 +42,8 @@ export interface NoticeItem {
   level: 'info' | 'warning' | 'error';
   /** A message that one click sends. */
   suggestion?: string;
+  /** The place in a file that it is about. */
+  place?: { path: string; line?: number };
   /** Ways out to offer beside it. */
   offers?: ('plan' | 'rewind')[];
   text: string;

@@ -7,15 +7,20 @@ export const rememberSchema = z.object({
   rules: z.array(z.string()).min(1),
 });
 
+/** `quote` is the passage of the plan that a comment is about, if it is about one. */
+const planComment = z.object({ quote: z.string().optional(), text: z.string() });
+export type PlanComment = z.infer<typeof planComment>;
+
 export const permissionCommands = [
   z.object({
     type: z.literal('answerPlan'),
     id: z.string(),
     /** `plan` keeps planning; any other approves. */
     mode: z.enum(['auto', 'acceptEdits', 'default', 'plan']),
-    /** `quote` is the passage of the plan that a comment is about, if it is about one. */
-    comments: z.array(z.object({ quote: z.string().optional(), text: z.string() })).optional(),
+    comments: z.array(planComment).optional(),
   }),
+  /** The plan's document has changed, or the comments in it have. These are all of them. */
+  z.object({ type: z.literal('annotatePlan'), id: z.string(), comments: z.array(planComment) }),
   /** Approves those of `status.untrusted` that were on screen. */
   z.object({ type: z.literal('trustFolder'), fingerprints: z.array(z.string()) }),
   /** `/add-dir`: the folder counts as workspace in this conversation. */

@@ -39,6 +39,8 @@ export interface Denial {
 export interface PermissionStatus {
   /** The modes that `setMode` takes now. Bypass needs an opt-in, and settings can remove it and auto. */
   modes: Mode[];
+  /** The other modes, each with what keeps it off. */
+  refusedModes: { mode: Mode; reason: string }[];
   /** While there are any, show a card that blocks nothing; `trustFolder` approves them. */
   untrusted: TrustItem[];
   /** The rules in force, the strongest source first. */
@@ -53,6 +55,7 @@ export interface PermissionStatus {
 
 export const INITIAL_PERMISSION_STATUS: PermissionStatus = {
   modes: [],
+  refusedModes: [],
   untrusted: [],
   rules: [],
   directories: [],

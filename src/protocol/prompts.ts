@@ -1,3 +1,5 @@
+import type { PlanComment } from './permission-commands';
+
 /** A question that holds up the turn until the user answers. */
 export type Prompt = CallPrompt | PlanPrompt;
 
@@ -28,10 +30,12 @@ export interface CallPrompt {
 export interface PlanPrompt {
   kind: 'plan';
   id: string;
-  /** The plan as the model wrote it, in Markdown. */
+  /** The plan in Markdown, with the user's edits as of the last `annotatePlan`. */
   text: string;
   /** The same as a file, for `openFile`. What it holds at the answer counts, saved or not. */
   path: string;
+  /** Those made in the document. They go to the model however the plan is answered. */
+  comments: PlanComment[];
   /** The modes that approving can lead to. Naming `plan` instead keeps planning. */
   nextModes: ('auto' | 'acceptEdits' | 'default')[];
 }

@@ -16,6 +16,12 @@ const opens = (screen: Screen) => (): Command => ({ type: 'openScreen', screen }
 
 /** The one table behind the `/` menu, `/help` and what a typed command does, in every host. */
 export const SLASH_COMMANDS: SlashCommand[] = [
+  {
+    name: 'add-dir',
+    description: 'Let another folder count as workspace',
+    argumentHint: '<path>',
+    meaning: (path) => (path ? { type: 'addDirectory', path } : opens('permissions')()),
+  },
   { name: 'clear', description: 'Start a new conversation', meaning: () => ({ type: 'newConversation' }) },
   {
     name: 'compact',
@@ -33,6 +39,12 @@ export const SLASH_COMMANDS: SlashCommand[] = [
     meaning: (model) => (model ? { type: 'setModel', model } : opens('model')()),
   },
   { name: 'permissions', description: 'List the rules, and what was denied', meaning: opens('permissions') },
+  {
+    name: 'plan',
+    description: 'Explore and propose a plan, changing nothing',
+    argumentHint: '[task]',
+    meaning: (task) => ({ type: 'plan', task }),
+  },
   { name: 'resume', description: 'Open an earlier conversation', meaning: opens('history') },
   { name: 'rewind', description: 'Go back to an earlier message', meaning: opens('rewind') },
 ];

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { modelInfo, MODELS, type Effort } from '../../src/protocol/models';
-import { MODE_LABELS, MODES } from '../../src/protocol/modes';
 import { send } from '../channel';
 import { Picker } from '../controls';
+import { ModePicker } from '../permissions/mode-picker';
 import { dollars } from '../inspector/figures';
 import { shownScreen } from '../screen';
 import { status } from '../state';
@@ -23,7 +23,7 @@ export function openModelPicker(): void {
 /** The line below the input. */
 export function Settings(): JSX.Element {
   if (!status.value) return <div class="settings" />;
-  const { mode, modes, effort, contextTokens, costUsd, readOnly } = status.value;
+  const { effort, contextTokens, costUsd, readOnly } = status.value;
   const model = modelInfo(status.value.model);
   const offered = MODELS.filter(({ note }) => note);
   if (!offered.some(({ id }) => id === model.id)) offered.push(model);
@@ -31,17 +31,7 @@ export function Settings(): JSX.Element {
     send({ type: 'setModel', model: id, effort: modelInfo(id).efforts.find((known) => known === effort) });
   return (
     <div class="settings">
-      <Picker
-        label="Mode"
-        value={mode}
-        disabled={readOnly}
-        options={MODES.filter((value) => value === mode || modes.includes(value)).map((value) => ({
-          value,
-          name: MODE_LABELS[value].name,
-          note: MODE_LABELS[value].meaning,
-        }))}
-        onPick={(picked) => send({ type: 'setMode', mode: picked })}
-      />
+      <ModePicker />
       <Picker
         label="Model"
         value={model.id}

@@ -5,11 +5,12 @@ import type { CommandOf } from '../../src/protocol/commands';
 import type { CallPrompt } from '../../src/protocol/prompts';
 import { counted, listed } from '../../src/protocol/wording';
 import { send } from '../channel';
-import { Button, Field, Icon, Note } from '../controls';
+import { Button, Chevron, Field, Icon, Note, Twistie } from '../controls';
 import { shown } from '../review/decisions';
 import { changes } from '../state';
 import { VisibleText } from '../visible-text';
 import { useArmed } from './guard';
+import { Remember } from './remember';
 
 type Choice = CommandOf<'answer'>['choice'];
 
@@ -17,13 +18,14 @@ type Choice = CommandOf<'answer'>['choice'];
 const MAX_QUOTED_CHARACTERS = 40;
 
 export function CallCard({ prompt }: { prompt: CallPrompt }): JSX.Element {
-  const { id, tool, subject, purpose, reason, afterRefusal } = prompt;
+  const { id, tool, subject, purpose, reason, remember, afterRefusal } = prompt;
+  const [remembering, setRemembering] = useState(false);
   const [ownReason, setOwnReason] = useState('');
   const waitsFor = new Set(prompt.pending);
   const pending = changes.value.filter(({ stage, path }) => stage === 'pending' && waitsFor.has(path));
   const undecided = pending.filter((change) => change.ownClickReason || change.stale.length > 0);
   const files = pending.filter((change) => !undecided.includes(change)).map(shown);
-  const armed = useArmed(JSON.stringify([subject, afterRefusal, files, undecided.length]));
+  const armed = useArmed(JSON.stringify([subject, reason, afterRefusal, files, undecided.length]));
 
   const answer = (choice: Choice): void => {
     if (choice === 'deny') send({ type: 'answer', id, choice, reason: ownReason.trim() || undefined });
@@ -77,9 +79,24 @@ export function CallCard({ prompt }: { prompt: CallPrompt }): JSX.Element {
               )}
             {files.length > 0 && button('allowAndKeepApplying', 'Apply and keep going for this turn')}
             {button('deny', 'Deny')}
+            {remember && (
+              <Twistie open={remembering} onToggle={setRemembering}>
+                <Chevron open={remembering} />
+                Don’t ask again
+              </Twistie>
+            )}
           </>
         )}
       </div>
+      {remember && remembering && !afterRefusal && (
+        <Remember
+          key={remember.rules.join()}
+          offer={remember}
+          accepts={files.length}
+          disabled={!armed || blocked}
+          onAllow={(remembered) => send({ type: 'answer', id, choice: 'allow', files, remember: remembered })}
+        />
+      )}
       <Field
         label="Reason for saying no (optional)"
         onInput={setOwnReason}

@@ -4,32 +4,53 @@ import type { CommandOf } from '../../src/protocol/commands';
 import { MODE_LABELS } from '../../src/protocol/modes';
 import type { PlanPrompt } from '../../src/protocol/prompts';
 import { send } from '../channel';
-import { Button, Field, Icon, IconButton } from '../controls';
+import { Button, Field, Icon, Note } from '../controls';
 import { Markdown } from '../markdown/markdown';
 import { useArmed } from './guard';
 
-export function PlanCard({ prompt: { id, text, path, nextModes } }: { prompt: PlanPrompt }): JSX.Element {
-  const [comment, setComment] = useState('');
-  const armed = useArmed(JSON.stringify([text, nextModes]));
+const APPROVALS = [
+  ['default', 'Yes, review edits'],
+  ['acceptEdits', 'Yes, accept edits'],
+  ['auto', 'Yes, in auto mode'],
+] as const;
+
+export function PlanCard({ prompt: { id, text, path, nextModes, comments } }: { prompt: PlanPrompt }): JSX.Element {
+  const [typed, setTyped] = useState('');
+  const armed = useArmed(nextModes.join());
+  const comment = typed.trim();
   const answer = (mode: CommandOf<'answerPlan'>['mode']): void =>
-    send({ type: 'answerPlan', id, mode, comments: comment.trim() ? [{ text: comment.trim() }] : undefined });
+    send({ type: 'answerPlan', id, mode, comments: comment ? [{ text: comment }] : undefined });
   return (
     <section class="card prompt" aria-label="Plan" tabIndex={-1}>
-      <h3>
-        <Icon name="checklist" />
-        Go ahead with this plan?
-        <IconButton icon="go-to-file" label="Edit the plan" onClick={() => send({ type: 'openFile', path })} />
-      </h3>
       <Markdown text={text} />
+      {comments.length > 0 && (
+        <ul aria-label="Your comments">
+          {comments.map(({ quote, text: said }, index) => (
+            <li key={index} title={quote}>
+              <Note icon="comment">{said}</Note>
+            </li>
+          ))}
+        </ul>
+      )}
+      <div class="actions plan-question">
+        <h3>
+          <Icon name="checklist" />
+          Go ahead with this plan?
+        </h3>
+        <Button look="quiet" onClick={() => send({ type: 'openFile', path })}>
+          Edit or comment
+        </Button>
+      </div>
       <div class="actions">
-        {nextModes.map((mode) => (
+        {APPROVALS.filter(([mode]) => nextModes.includes(mode)).map(([mode, label]) => (
           <Button
+            key={mode}
             look={mode === 'default' ? 'primary' : 'secondary'}
             title={MODE_LABELS[mode].meaning}
             disabled={!armed}
             onClick={() => answer(mode)}
           >
-            Approve: {MODE_LABELS[mode].name}
+            {label}
           </Button>
         ))}
         <Button disabled={!armed} onClick={() => answer('plan')}>
@@ -38,8 +59,8 @@ export function PlanCard({ prompt: { id, text, path, nextModes } }: { prompt: Pl
       </div>
       <Field
         label="Comment on the plan (optional)"
-        onInput={setComment}
-        keys={{ Enter: () => armed && comment.trim() !== '' && answer('plan') }}
+        onInput={setTyped}
+        keys={{ Enter: () => armed && comment !== '' && answer('plan') }}
       />
     </section>
   );

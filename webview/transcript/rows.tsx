@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Item } from '../../src/protocol/items';
+import type { Item, NoticeItem } from '../../src/protocol/items';
 import { send } from '../channel';
 import { Chips } from '../chips';
 import { Button, Chevron, Note, Twistie } from '../controls';
@@ -34,20 +34,19 @@ function contentOf(item: Item): JSX.Element {
       return <Folded name="Summary of the conversation so far" text={item.text} />;
     case 'tool':
       return <ToolRow item={item} />;
-    case 'notice': {
-      const text = item.suggestion;
-      const action = text ? (
-        <Button onClick={() => send({ type: 'sendSuggestion', text })}>{text}</Button>
-      ) : (
-        item.offers?.includes('rewind') && <RewindOffer />
-      );
+    case 'notice':
       return (
-        <Note level={item.level} action={action}>
+        <Note level={item.level} action={actionOf(item)}>
           {item.text}
         </Note>
       );
-    }
   }
+}
+
+function actionOf({ suggestion: text, place, offers }: NoticeItem): JSX.Element | undefined {
+  if (text) return <Button onClick={() => send({ type: 'sendSuggestion', text })}>{text}</Button>;
+  if (place) return <Button onClick={() => send({ type: 'openFile', ...place })}>Open</Button>;
+  return offers?.includes('rewind') ? <RewindOffer /> : undefined;
 }
 
 /** Narration between calls arrives as thinking, so the folded line shows how it begins. */

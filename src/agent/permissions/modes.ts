@@ -40,6 +40,13 @@ export function offeredModes(settings: Settings): Mode[] {
   return MODES.filter((mode) => !modeRefusal(mode, settings));
 }
 
+export function refusedModes(settings: Settings): { mode: Mode; reason: string }[] {
+  return MODES.flatMap((mode) => {
+    const reason = modeRefusal(mode, settings);
+    return reason ? { mode, reason } : [];
+  });
+}
+
 /** The mode last picked but never bypass, else `defaultMode`, else Manual. A repository cannot pick auto or bypass. */
 export function startingMode(settings: Settings, lastPicked?: Mode): Mode {
   const configured = settings.all('permissions.defaultMode', modeName, 'trusted').map(({ value, source }) => {

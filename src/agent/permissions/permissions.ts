@@ -1,3 +1,5 @@
+import { randomUUID } from 'node:crypto';
+import type { SettingsProblem } from '../../context/settings/file';
 import { localSettingsFile } from '../../context/settings/loader';
 import { parseRule } from '../../context/settings/rules';
 import type { Settings } from '../../context/settings/settings';
@@ -13,7 +15,7 @@ import type { Journal } from '../journal';
 import type { Prompts } from '../prompts';
 import { mayAttach } from './decide';
 import { asResolved } from './files';
-import { modeItem, modeRefusal, offeredModes } from './modes';
+import { modeItem, modeRefusal, offeredModes, refusedModes } from './modes';
 import type { Policy } from './policy';
 import type { PolicySource } from './policy-source';
 import { saveAllowRules } from './save-rules';
@@ -32,7 +34,8 @@ const SANDBOX_NOTICE =
 
 /** One conversation's permissions: the policy in force, what the user can do about it, and what they see of it. */
 export class Permissions {
-  private readonly reported = new Set<string>();
+  /** The id of each warning's notice, by its text. */
+  private readonly warnings = new Map<string, string>();
   private readonly listed = new WeakMap<Policy['rules'], RuleEntry[]>();
   /** Added before the first message, when there is no log to hold them. */
   private readonly earlyDirectories: string[] = [];
@@ -106,13 +109,14 @@ export class Permissions {
     prompts.reconsider();
   }
 
-  async addDirectory(given: string): Promise<void> {
+  async addDirectory(given: string): Promise<string> {
     const { journal, source } = this.options;
     const folder = source.options.paths.resolve(given).real;
     if (!statOf(folder)?.isDirectory()) throw new Error(`${folder} is not a folder.`);
     if (journal.log.exists) journal.record({ type: 'granted', directories: [folder] });
     else this.earlyDirectories.push(folder);
     await this.refresh();
+    return folder;
   }
 
   async trustFolder(fingerprints: string[]): Promise<void> {
@@ -153,12 +157,25 @@ export class Permissions {
     prompts.reconsider();
   }
 
+  /** Each is shown once, and taken away when it no longer holds. */
+  private warn(problems: SettingsProblem[]): void {
+    const { journal } = this.options;
+    for (const [text, id] of this.warnings) {
+      if (problems.some((problem) => problem.text === text)) continue;
+      this.warnings.delete(text);
+      journal.emit({ type: 'removeItem', id });
+    }
+    for (const problem of problems) {
+      if (this.warnings.has(problem.text)) continue;
+      const id = randomUUID();
+      this.warnings.set(problem.text, id);
+      journal.emit({ type: 'item', item: { kind: 'notice', id, level: 'warning', ...problem } });
+    }
+  }
+
   private publish(settings: Settings, policy: Policy): void {
     const { journal } = this.options;
-    for (const warning of [...settings.problems, ...(policy.wantsSandbox ? [SANDBOX_NOTICE] : [])]) {
-      if (!this.reported.has(warning)) journal.flash('warning', warning);
-      this.reported.add(warning);
-    }
+    this.warn([...settings.problems, ...(policy.wantsSandbox ? [{ text: SANDBOX_NOTICE }] : [])]);
     const rules =
       this.listed.get(policy.rules) ??
       policy.rules.all.flatMap(({ verdict, text, scope, file, standIn }) =>
@@ -168,6 +185,7 @@ export class Permissions {
     const { denials, autoPaused } = journal.state.permissions;
     journal.setStatus({
       modes: offeredModes(settings),
+      refusedModes: refusedModes(settings),
       untrusted: settings.untrusted,
       rules,
       directories: policy.directories,

@@ -1,4 +1,5 @@
 import { parse, printParseErrorCode, visit, type ParseError } from 'jsonc-parser';
+import type { NoticeItem } from '../../protocol/items';
 import { VERDICTS, type SettingsScope, type Verdict } from '../../protocol/permissions';
 import { messageOf, shortened } from '../../protocol/wording';
 import { readBytes } from '../../workspace/disk';
@@ -7,6 +8,8 @@ import { parseRule, toolsNamedIn, type Rule } from './rules';
 
 export type Values = Record<string, unknown>;
 
+export type SettingsProblem = Pick<NoticeItem, 'text' | 'place'>;
+
 export interface SettingsFile {
   scope: SettingsScope;
   file: string;
@@ -14,7 +17,7 @@ export interface SettingsFile {
   values: Values;
   broken: boolean;
   rules: Rule[];
-  problems: string[];
+  problems: SettingsProblem[];
 }
 
 export const JSON_OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
@@ -31,7 +34,8 @@ export async function readSettingsFile(scope: SettingsScope, file: string): Prom
     if (format.binary || text.includes('\0')) throw new Error('It is neither UTF-8 nor UTF-16 with a byte order mark.');
     return parseSettings(scope, file, text);
   } catch (error) {
-    const problems = [`${file} cannot be read. ${messageOf(error)} Until it can, every call asks first.`];
+    const text = `${file} cannot be read. ${messageOf(error)} Until it can, every call asks first.`;
+    const problems = [{ text, place: { path: file } }];
     return { scope, file, values: {}, broken: true, rules: standIns(['*'], scope, file), problems };
   }
 }
@@ -56,7 +60,10 @@ export function parseSettings(scope: SettingsScope, file: string, text: string):
     // One missing bracket can put deny rules under "allow".
     rules: [...rules.filter((rule) => rule.verdict !== 'allow'), ...standIns(toolsNamedIn(restrictions), scope, file)],
     problems: [
-      `${file}, line ${line}: ${cause.toLowerCase()}. Until that is fixed, the file grants nothing${caution}.`,
+      {
+        text: `${file}, line ${line}: ${cause.toLowerCase()}. Until that is fixed, the file grants nothing${caution}.`,
+        place: { path: file, line },
+      },
     ],
   };
 }
@@ -64,15 +71,18 @@ export function parseSettings(scope: SettingsScope, file: string, text: string):
 /** Walks the text rather than the parsed object, where a second "deny" key would have replaced the first. */
 function rulesIn(scope: SettingsScope, file: string, text: string): Pick<SettingsFile, 'rules' | 'problems'> {
   const rules: Rule[] = [];
-  const problems: string[] = [];
+  const problems: SettingsProblem[] = [];
   const add = (verdict: Verdict, value: unknown, line: number): void => {
     const syntax = typeof value === 'string' ? parseRule(value) : undefined;
     if (syntax) return void rules.push({ ...syntax, verdict, text: String(value), scope, file });
     const guesses = verdict === 'allow' ? [] : standIns(toolsNamedIn(String(value)), scope, file);
     rules.push(...guesses);
-    const place = file ? `${file}, line ${line + 1}` : 'On the command line';
+    const where = file ? `${file}, line ${line + 1}` : 'On the command line';
     const outcome = guesses[0] ? `Until that is fixed, ${guesses[0].tool} asks first.` : 'It is ignored.';
-    problems.push(`${place}: ${shortened(JSON.stringify(value), 200)} is not a rule like Tool(specifier). ${outcome}`);
+    problems.push({
+      text: `${where}: ${shortened(JSON.stringify(value), 200)} is not a rule like Tool(specifier). ${outcome}`,
+      place: file ? { path: file, line: line + 1 } : undefined,
+    });
   };
   visit(
     text,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { TrustItem } from '../../protocol/permissions';
-import type { SettingsFile } from './file';
+import type { SettingsFile, SettingsProblem } from './file';
 import type { Rule } from './rules';
 import { valueAt } from './trust';
 
@@ -40,7 +40,7 @@ export class Settings {
   ) {}
 
   /** What could not be understood, each with its file and cause. */
-  get problems(): string[] {
+  get problems(): SettingsProblem[] {
     return [...this.sources, this.mcp].flatMap((source) => source?.problems ?? []);
   }
 

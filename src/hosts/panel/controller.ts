@@ -67,6 +67,10 @@ export class PanelController {
         const message = await this.shown!.conversation.checkpoints.rewind(messageId, scope);
         if (scope !== 'files') this.returnToInput(message);
       },
+      plan: async ({ task }) => {
+        await this.shown!.conversation.permissions.setMode('plan');
+        if (task) await this.send(task);
+      },
       openScreen: ({ screen }) => this.tell({ type: 'showScreen', screen }),
       saveDraft: ({ text }) => this.saveDraft(text),
       removeChip: ({ id }) => {

@@ -1,3 +1,4 @@
+import type { CommentReply, CommentThread } from 'vscode';
 import type { FixRequest } from './quick-fix';
 import type { RedlineWindow } from './window';
 
@@ -13,6 +14,8 @@ export const commands: Record<string, (redline: RedlineWindow, argument: unknown
   'redline.newConversation': ({ chat }) => chat.newConversation(),
   'redline.showHistory': ({ chat }) => chat.showHistory(),
   'redline.stop': (redline) => redline.stop(),
+  'redline.commentOnPlan': ({ plans }, reply) => plans.comment(reply as CommentReply),
+  'redline.deletePlanComment': ({ plans }, thread) => plans.removeThread(thread as CommentThread),
   'redline.setApiKey': ({ keys }) => keys.ask(),
   'redline.removeApiKey': ({ keys }) => keys.remove(),
   'redline.acceptFile': ({ diffTabs }, uri) => diffTabs.decideFile('accept', uri),

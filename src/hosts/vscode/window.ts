@@ -14,8 +14,10 @@ import { hostHandlers } from './host-commands';
 import { Keys } from './keys';
 import { languageServices } from './language/services';
 import { CHAT_VIEW } from './names';
+import { PlanDocuments } from './plan-documents';
 import { watchReviewedFiles } from './review-watch';
 import { findRipgrep } from './ripgrep';
+import { watchSettings } from './settings-watch';
 import { Status } from './status';
 
 const HOW_TO_CONNECT =
@@ -27,6 +29,7 @@ export class RedlineWindow {
   readonly keys: Keys;
   readonly diffDocuments: DiffDocuments;
   readonly diffTabs: DiffTabs;
+  readonly plans: PlanDocuments;
   readonly chat: ChatPanel;
   readonly editorActions: EditorActions;
   private readonly editorContext: EditorContext;
@@ -47,11 +50,14 @@ export class RedlineWindow {
     const restored = this.chat.controller.conversation();
     this.diffDocuments = new DiffDocuments(this.conversations, restored, diffChanged);
     this.diffTabs = new DiffTabs(this.diffDocuments, this.agent.paths, this.conversations, restored);
+    this.plans = new PlanDocuments(this.conversations);
     this.status = new Status(this.conversations);
     context.subscriptions.push(
       this.diffDocuments,
       this.diffTabs,
+      this.plans,
       this.status,
+      watchSettings(this.conversations),
       watchReviewedFiles(this.conversations, this.agent.paths),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.agent.paths.setRoots(workspaceRoots())),
     );

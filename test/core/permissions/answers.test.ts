@@ -129,7 +129,10 @@ test('a folder added before the first message counts as workspace, also after a 
   const { handle, turn, fake, conversation, open, notices } = await startAgent({ files: { '../lib/a.txt': 'shared' } });
   await handle({ type: 'addDirectory', path: '../missing' });
   await handle({ type: 'addDirectory', path: '../lib' });
-  expect(notices()).toEqual([expect.stringContaining('is not a folder')]);
+  expect(notices()).toEqual([
+    expect.stringContaining('is not a folder'),
+    expect.stringContaining('lib counts as workspace'),
+  ]);
   await turn();
   await conversation.close();
   const reading = read('../lib/a.txt');

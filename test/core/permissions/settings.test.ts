@@ -69,7 +69,9 @@ test.each([
 test('a broken file is named with its line, grants nothing, and keeps what it might have stopped asking', async () => {
   const text = '{"env": {"A": "1"}, "permissions": {\n"allow": ["Edit"],\n"deny": ["Bash(rm *)" \'Read(.npmrc)\']}}';
   const { load, rules, at } = start({ [USER]: text });
-  expect((await load()).problems).toEqual([expect.stringContaining(`${at(USER)}, line 3`)]);
+  expect((await load()).problems).toEqual([
+    { text: expect.stringContaining(`${at(USER)}, line 3`), place: { path: at(USER), line: 3 } },
+  ]);
   expect((await load()).env).toEqual({});
   expect(await rules()).toEqual(['deny Bash(rm *)', 'ask Bash', 'ask Read']);
 });
