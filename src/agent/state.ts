@@ -88,7 +88,8 @@ export class ConversationState {
         this.unsentAttachments = [];
         break;
       case 'note':
-        this.unheardNotes.push(entry);
+        if (entry.replaces) this.unheardNotes = this.unheardNotes.filter(({ id }) => id !== entry.replaces);
+        if (entry.text) this.unheardNotes.push(entry);
         break;
       case 'assistant': {
         const { input, output, cacheRead, cacheWrite, costUsd } = entry.usage;

@@ -84,8 +84,8 @@ export type Fact =
   | { type: 'unqueued'; queuedId: string }
   /** Goes before the user's newest words, and carries every note since the last one. */
   | { type: 'context'; items: ContextItem[] }
-  /** Something that the model is to hear in its next request. */
-  | { type: 'note'; text: string; refusal?: boolean }
+  /** Something that the model is to hear in its next request. One that `replaces` an unheard note may be empty. */
+  | { type: 'note'; text: string; refusal?: boolean; replaces?: string }
   | { type: 'assistant'; stepId: string; content: Anthropic.ContentBlockParam[]; model: string; usage: Usage }
   | { type: 'result'; callId: string; content: ResultContent; item: ToolItem }
   /** The model knows this text of this file. */

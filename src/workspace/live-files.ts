@@ -26,6 +26,7 @@ export class LiveFiles {
 
   /** Throws what `write` would, so that nobody is asked to review an edit that cannot apply. */
   async check(path: string, file: TextFile): Promise<void> {
+    await this.assertNotMisread(path);
     await encode(file);
     if (!isUntitled(path)) assertWritable(path);
     else if (!this.editor.document(path)) throw new Error(`${path} is not open in the editor.`);
@@ -38,6 +39,18 @@ export class LiveFiles {
 
   remove(path: string, expected: string | null): Promise<void> {
     return this.ifUnchanged(path, expected, () => this.erase(path));
+  }
+
+  /** The buffer of a file opened in the wrong encoding has already lost characters, and saving it would too. */
+  private async assertNotMisread(path: string): Promise<void> {
+    if (!this.editor.document(path)?.dirty) return;
+    const [opened, saved] = [this.editor.encoding(path), (await this.readSaved(path))?.format.encoding];
+    if (!opened || !saved || opened.replace('bom', '') === saved) return;
+    throw new Error(
+      `${this.paths.label(path)} has unsaved changes in an editor that opened it as ${opened}, but the file is not ` +
+        `${opened} (it reads as ${saved}), so saving it there would destroy characters. The user can copy their ` +
+        'typing, revert the file, and use "Reopen with Encoding".',
+    );
   }
 
   private async ifUnchanged(path: string, expected: string | null, change: () => Promise<void>): Promise<void> {

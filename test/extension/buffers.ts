@@ -42,24 +42,13 @@ test('a buffer opened through a link is the file behind it', async (scene) => {
 });
 
 const FORMATS = {
-  CRLF: (word) => Buffer.from(`one\r\n${word}\r\nthree\r\n`),
   'mixed line ends': (word) => Buffer.from(`one\r\n${word}\nthree\r\nfour\n`),
-  'a byte order mark': (word) => Buffer.from(`\ufeffone\n${word}\n`),
-  'UTF-16': (word) => Buffer.from(`\ufeffcafé\r\n${word}\r\n`, 'utf16le'),
   'Windows-1252': (word) => Buffer.from(`café\n${word}\n`, 'latin1'),
 };
-for (const [name, bytesWith] of Object.entries(FORMATS)) {
-  test(`an open file with ${name} keeps every other byte`, async (scene) => {
-    scene.write({ 'a.txt': bytesWith('two') });
-    const { document } = await scene.open('a.txt');
-    await scene.stage('a.txt', ['two', 'second']);
-    await scene.acceptAll();
-    assert.deepEqual(scene.bytes('a.txt'), bytesWith('second'));
-    await eventually(() => assert.match(document.getText(), /second/));
-  });
-}
-
-const REFUSALS = { 'mixed line ends': /Save or revert it first/, 'Windows-1252': /set the editor's encoding/ };
+const REFUSALS = {
+  'mixed line ends': /Save or revert it first/,
+  'Windows-1252': /opened it as utf8, but the file is not utf8/,
+};
 for (const [name, refusal] of Object.entries(REFUSALS)) {
   test(`unsaved typing in a file with ${name} is refused, and nothing is lost`, async (scene) => {
     scene.write({ 'a.txt': FORMATS[name]('two') });

@@ -53,8 +53,9 @@ test('Accept refuses a revision that the editor has not shown yet', async (scene
   await stageAndOpen(scene);
   const { review } = await scene.redline.chat.controller.conversation();
   // Both run before the editor can have read the new text.
-  await review.alter(scene.changes()[0], 'one\n\n\nunseen\n');
-  await scene.redline.diffTabs.decideFile('accept');
+  const unseen = { path: scene.at('a.txt'), before: 'one\n\n\ntea\n', after: 'one\n\n\nunseen\n' };
+  await review.submit([unseen], { stage: {} });
+  await scene.redline.diffs.tabs.decideFile('accept');
   assert.equal(scene.read('a.txt'), 'one\n\n\ncafé\n');
   assert.match(scene.notices().join(), /changed as you were deciding/);
 });

@@ -1,5 +1,6 @@
 import './buffers';
 import './context';
+import './diffs-bytes';
 import './diffs';
 import './host-commands';
 import './language';

@@ -2,11 +2,10 @@ import type { FileDiff, Stage } from '../../protocol/changes';
 import type { CommandOf, ShownFile } from '../../protocol/commands';
 import { messageOf } from '../../protocol/wording';
 import type { ChangeFacts } from '../../store/entries';
-import { replaceWhole } from '../../tools/text/replace';
 import { ChangeSet, type Change, type FileEdit, type Standing } from '../../workspace/change-set';
-import { pairWith } from '../../workspace/comparison';
 import { describeEdit } from '../../workspace/diff-view';
-import { alterationNote, collisionNote, decisionNote, nameChange, nameHunk, trialNote, unlessGuarded } from './notes';
+import { Alterations, type Draft } from './alterations';
+import { collisionNote, decisionNote, nameChange, nameHunk, trialNote, unlessGuarded } from './notes';
 import { STAGES, type ReviewParts } from './parts';
 import { Publisher } from './publisher';
 import { writeChange, writeOnTrial } from './writing';
@@ -23,14 +22,23 @@ export interface Submission {
   stage?: Pick<ChangeFacts, 'ownClickReason'>;
 }
 
+/** Each alteration logs the whole change, so it waits for a pause in the typing. */
+const TYPING_PAUSE_MS = 500;
+
 /** Takes edits from tools and decisions from the user, one at a time. */
 export class Review {
   private queue: Promise<unknown> = Promise.resolve();
   private readonly publisher: Publisher;
+  private readonly alterations: Alterations;
+  private typingPause?: NodeJS.Timeout;
   private lastAcceptNoteId?: string;
 
   constructor(private readonly options: ReviewOptions) {
     this.publisher = new Publisher(options);
+    this.alterations = new Alterations(options, (noteId) => {
+      this.lastAcceptNoteId = noteId;
+      options.onDecided();
+    });
   }
 
   pendingPaths(): string[] {
@@ -46,7 +54,9 @@ export class Review {
     return this.options.journal.state.unheardNotes.some((note) => note.id === this.lastAcceptNoteId);
   }
 
+  /** What the user has typed so far is part of that. */
   async settled(): Promise<void> {
+    for (const path of this.alterations.waiting.keys()) this.takeTyping(path).catch(() => {});
     await this.queue;
   }
 
@@ -99,7 +109,7 @@ export class Review {
       if (writes && stage === 'pending') await this.announce(files);
       const decided: string[] = [];
       const afterSave: string[] = [];
-      await this.eachShown(stage, files, async (standing) => {
+      await this.eachShown(stage, files, { writes, whole: index === undefined }, async (standing) => {
         const { path, ownClickReason, format, onTrial } = standing.change;
         if (all && stage === 'pending' && writes && ownClickReason) return;
         const hunk = index === undefined ? undefined : standing.hunks[index];
@@ -120,22 +130,18 @@ export class Review {
     });
   }
 
-  /** The user's own version of the proposed side. */
-  alter(file: ShownFile, text: string): Promise<void> {
-    const { sets, files, paths, mayQuote } = this.options;
-    return this.deciding(async () => {
-      const standing = await sets.pending.standing(file.path);
-      if (standing?.revision !== file.revision) throw new Error('The proposal has changed since you began to edit it.');
-      const { change, merged } = standing;
-      if (change.format.binary) throw new Error('A binary file cannot be edited here.');
-      // An editor evens out line ends, which is no part of what the user meant.
-      const altered = merged ? replaceWhole(merged, text.replaceAll('\r\n', '\n')) : text;
-      if (altered === merged) return;
-      await files.check(file.path, { text: altered, format: change.format });
-      sets.pending.put({ ...change, ...pairWith(standing, altered) });
-      const note = alterationNote(paths.label(file.path), merged, altered);
-      this.lastAcceptNoteId = this.note([unlessGuarded(note, mayQuote(file.path))], true);
-    });
+  /** The user's own version of the proposed side. It is called at each keystroke. */
+  alter(path: string, draft: Draft): void {
+    const { journal, paths } = this.options;
+    this.alterations.waiting.set(path, draft);
+    clearTimeout(this.typingPause);
+    this.typingPause = setTimeout(() => {
+      for (const file of this.alterations.waiting.keys()) {
+        this.takeTyping(file).catch((error: unknown) =>
+          journal.flash('error', `What you typed in ${paths.label(file)} cannot be accepted. ${messageOf(error)}`),
+        );
+      }
+    }, TYPING_PAUSE_MS).unref();
   }
 
   /** Drops a colliding hunk, and gives what the model is told of it. */
@@ -143,7 +149,7 @@ export class Review {
     const { sets, paths, mayQuote } = this.options;
     let told: string | undefined;
     await this.deciding(() =>
-      this.eachShown(stage, [file], (standing) => {
+      this.eachShown(stage, [file], { writes: false, whole: false }, (standing) => {
         const collision = standing.collisions[index];
         if (!collision) return;
         sets[stage].reject(standing, collision);
@@ -161,13 +167,17 @@ export class Review {
       await this.announce(shown);
       const tried: string[] = [];
       const afterSave: string[] = [];
-      await this.eachShown('pending', shown, async (standing) => {
+      await this.eachShown('pending', shown, { writes: true, whole: true }, async (standing) => {
         if (standing.change.ownClickReason) return;
         afterSave.push(await writeOnTrial(this.options, standing));
         tried.push(nameChange(this.options.paths, 'pending', standing, true));
       });
       if (tried.length > 0) this.lastAcceptNoteId = this.note([trialNote(tried), ...afterSave]);
     });
+  }
+
+  private takeTyping(path: string): Promise<void> {
+    return this.exclusively(() => this.alterations.take(path), [path]);
   }
 
   private async announce(shown: ShownFile[]): Promise<void> {
@@ -180,18 +190,25 @@ export class Review {
     return this.options.journal.record({ type: 'note', text, refusal }).id;
   }
 
-  /** Acts on each file whose revision is still the one on screen. One file's failure does not hold up the rest. */
+  /**
+   * Acts on each file whose revision is still the one on screen. The user has seen their own typing too, though it may
+   * renumber the hunks. One file's failure does not hold up the rest.
+   */
   private async eachShown(
     stage: Stage,
     files: ShownFile[],
+    { writes, whole }: { writes: boolean; whole: boolean },
     act: (standing: Standing) => Promise<void> | void,
   ): Promise<void> {
     const { journal, sets, paths } = this.options;
     for (const { path, revision } of files) {
       try {
+        const typing = stage === 'pending' ? this.alterations.take(path) : undefined;
+        await (writes ? typing : typing?.catch(() => {}));
         const standing = await sets[stage].standing(path);
         if (!standing) continue;
-        if (standing.revision !== revision) throw new Error('It changed as you were deciding. Look at it again.');
+        const isSeen = standing.revision === revision || (whole && this.alterations.onlyTypedSince(revision, standing));
+        if (!isSeen) throw new Error('It changed as you were deciding. Look at it again.');
         await act(standing);
       } catch (error) {
         journal.flash('error', `${paths.label(path)} was left as it is. ${messageOf(error)}`);

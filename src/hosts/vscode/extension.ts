@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../protocol/wording';
 import { commands } from './commands';
-import { readOnlyFileSystem } from './diffs/file-system';
+import { diffFileSystem } from './diffs/file-system';
 import { CHAT_VIEW, DIFF_SCHEME } from './names';
 import { registerQuickFix } from './quick-fix';
 import type { RedlineWindow } from './window';
@@ -24,8 +24,8 @@ export function activate(context: vscode.ExtensionContext): (() => Promise<Redli
     ),
     vscode.workspace.registerFileSystemProvider(
       DIFF_SCHEME,
-      readOnlyFileSystem(async () => (await load()).diffDocuments, diffChanged.event),
-      { isCaseSensitive: true, isReadonly: true },
+      diffFileSystem(async () => (await load()).diffs.documents, diffChanged.event),
+      { isCaseSensitive: true },
     ),
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(name, async (argument: unknown) => {

@@ -4,8 +4,7 @@ import { Agent } from '../../compose';
 import { OpenConversations } from '../panel/conversations';
 import { ChatPanel } from './chat-panel';
 import { Credentials } from './credentials';
-import { DiffDocuments } from './diffs/documents';
-import { DiffTabs } from './diffs/tabs';
+import { Diffs } from './diffs';
 import { workspaceRoots } from './documents';
 import { editorPort } from './editor';
 import { EditorActions } from './editor-actions';
@@ -27,8 +26,7 @@ const HOW_TO_CONNECT =
 export class RedlineWindow {
   readonly conversations: OpenConversations;
   readonly keys: Keys;
-  readonly diffDocuments: DiffDocuments;
-  readonly diffTabs: DiffTabs;
+  readonly diffs: Diffs;
   readonly plans: PlanDocuments;
   readonly chat: ChatPanel;
   readonly editorActions: EditorActions;
@@ -43,18 +41,16 @@ export class RedlineWindow {
     const credentials = new Credentials(context.secrets, process.env, () => settings().get('baseUrl', ''));
     this.keys = new Keys(credentials, context.secrets);
     this.agent = createAgent(credentials, context);
-    this.editorContext = new EditorContext(this.agent, (target) => this.diffDocuments.changeOf(target));
+    this.editorContext = new EditorContext(this.agent, (target) => this.diffs.documents.changeOf(target));
     this.conversations = new OpenConversations(this.agent);
     this.chat = this.createPanel(CHAT_VIEW, () => vscode.commands.executeCommand(`${CHAT_VIEW}.focus`));
     this.editorActions = new EditorActions(this.chat, this.editorContext, this.agent);
     const restored = this.chat.controller.conversation();
-    this.diffDocuments = new DiffDocuments(this.conversations, restored, diffChanged);
-    this.diffTabs = new DiffTabs(this.diffDocuments, this.agent.paths, this.conversations, restored);
+    this.diffs = new Diffs(this.conversations, this.agent.paths, restored, diffChanged);
     this.plans = new PlanDocuments(this.conversations);
     this.status = new Status(this.conversations);
     context.subscriptions.push(
-      this.diffDocuments,
-      this.diffTabs,
+      this.diffs,
       this.plans,
       this.status,
       watchSettings(this.conversations),
@@ -88,7 +84,7 @@ export class RedlineWindow {
         keys,
         paths: agent.paths,
         conversation: () => panel.controller.conversation(),
-        openDiff: (conversation, request) => this.diffTabs.open(conversation, request),
+        openDiff: (conversation, request) => this.diffs.tabs.open(conversation, request),
         focusChanged: (focused) => {
           panel.focused = focused;
           this.status.markSeen();

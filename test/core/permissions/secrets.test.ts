@@ -80,7 +80,8 @@ test('a key that the user fills in does not come back in the complaint about an 
 test('a key that the user types into a staged file is quoted neither in a note nor after compaction', async () => {
   const { turn, fake, conversation, changes, handle, idle } = await startAgent();
   await turn(write('.env', 'KEY=\n'));
-  await conversation.review.alter(changes()[0], `KEY=${TOKEN}\n`);
+  conversation.review.alter(changes()[0].path, { basis: 'KEY=\n', text: `KEY=${TOKEN}\n` });
+  await conversation.review.settled();
   await turn();
   expect(fake.newest()).toContain('altered your staged version of .env');
   fake.script('A summary.');

@@ -86,8 +86,7 @@ test("the user's alteration is what gets written, with the file's line ends, and
   const { run, changes, conversation, decide, tree, news } = await startTools({ f: 'a\r\nb\nc\r\n' });
   await run(read('f'), edit('f', 'c', 'theirs'));
   const [shown] = changes();
-  await conversation.review.alter(shown, 'a\r\nb\r\nmine\r\n');
-  await expect(conversation.review.alter(shown, 'late')).rejects.toThrow('has changed');
+  conversation.review.alter(shown.path, { basis: 'a\nb\ntheirs\n', text: 'a\nb\nmine\n' });
   await decide('accept');
   expect(tree().f).toBe('a\r\nb\nmine\r\n');
   expect(await news()).toContain('altered your staged version of f:\n@@ line 3\n-theirs\n+mine\n');

@@ -6,7 +6,7 @@ export interface ReadableFiles {
 }
 
 /** A file system that can be registered at start-up, while what it serves loads on first use. */
-export function readOnlyFileSystem(
+export function diffFileSystem(
   load: () => Promise<ReadableFiles>,
   onDidChangeFile: vscode.Event<vscode.FileChangeEvent[]>,
 ): vscode.FileSystemProvider {
@@ -17,10 +17,11 @@ export function readOnlyFileSystem(
     onDidChangeFile,
     stat: async (uri) => (await load()).stat(uri),
     readFile: async (uri) => (await load()).readFile(uri),
+    // Typing is taken from the document as it happens, so a save has only to clear the tab's dot.
+    writeFile: () => {},
     watch: () => vscode.Disposable.from(),
     readDirectory: () => [],
     createDirectory: refuse,
-    writeFile: refuse,
     delete: refuse,
     rename: refuse,
   };

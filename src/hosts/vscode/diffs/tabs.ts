@@ -7,10 +7,11 @@ import type { Paths } from '../../../workspace/paths';
 import type { OpenConversations } from '../../panel/conversations';
 import { uriOf } from '../documents';
 import { addressOf, diffUri, type DiffTarget } from './address';
-import type { DiffDocuments } from './documents';
+import { askForReason, decide, NO_DIFF, seenIn, type Verdict } from './decisions';
+import { kindOf } from './decorations';
+import { documentOf, type DiffDocuments } from './documents';
 
 export type DiffRequest = Omit<CommandOf<'openDiff'>, 'type'>;
-type Verdict = CommandOf<'decide'>['verdict'];
 
 /** An overview is the diff of a whole stage. The stable API tells nothing of such a tab but its label. */
 const OVERVIEW_TITLES: Record<Stage, string> = {
@@ -24,6 +25,8 @@ export class DiffTabs {
   private readonly overviews: Record<Stage, vscode.Uri[]> = { pending: [], applied: [] };
   private readonly listeners: vscode.Disposable;
   private tidied: Promise<unknown>;
+  private closing = false;
+  private overviewInFront?: Stage;
 
   constructor(
     private readonly documents: DiffDocuments,
@@ -34,12 +37,16 @@ export class DiffTabs {
     this.tidied = restored;
     this.listeners = vscode.Disposable.from(
       { dispose: conversations.onActivity(() => this.closeDecided()) },
-      vscode.window.tabGroups.onDidChangeTabs(announceOverview),
-      vscode.window.tabGroups.onDidChangeTabGroups(announceOverview),
+      vscode.window.tabGroups.onDidChangeTabs(() => this.noticeActiveTab()),
+      vscode.window.tabGroups.onDidChangeTabGroups(() => this.noticeActiveTab()),
     );
   }
 
-  async open(conversation: Conversation, { stage, path, stale = false }: DiffRequest): Promise<void> {
+  async open(
+    conversation: Conversation,
+    { stage, path, stale = false }: DiffRequest,
+    selection?: vscode.Range,
+  ): Promise<void> {
     const diffs = [...conversation.view.changes.values()]
       .filter((change) => change.stage === stage && (path === undefined || change.path === path))
       .map((change) => {
@@ -51,47 +58,77 @@ export class DiffTabs {
     const [first] = diffs;
     if (!first) throw new Error('That change is no longer under review.');
     if (path !== undefined) {
-      return vscode.commands.executeCommand('vscode.diff', first.before, first.after, titleOf(first.change, stale));
+      const title = titleOf(first.change, stale);
+      return vscode.commands.executeCommand('vscode.diff', first.before, first.after, title, { selection });
     }
-    await close(allTabs().filter((tab) => overviewStage(tab) === stage));
+    await this.close(allTabs().filter((tab) => overviewStage(tab) === stage));
     this.overviews[stage] = diffs.map(({ after }) => after);
     const rows = diffs.map(({ change, before, after }) => [uriOf(change.path), before, after]);
     await vscode.commands.executeCommand('vscode.changes', OVERVIEW_TITLES[stage], rows);
   }
 
   /** `given` is the address that a title bar's button passes; a key or the palette means the active tab. */
-  async decideFile(verdict: Verdict, given: unknown): Promise<void> {
+  async decideFile(verdict: Verdict, given: unknown, { withReason = false } = {}): Promise<void> {
     const uri = given instanceof vscode.Uri ? given : rightSideOf(vscode.window.tabGroups.activeTabGroup.activeTab);
-    await this.decide(uri ? [uri] : [], verdict, false);
+    const seen = uri && seenIn(this.documents, uri);
+    if (!seen) throw new Error(NO_DIFF);
+    const reason = withReason ? await askForReason(seen.change.label) : undefined;
+    if (!withReason || reason !== undefined) await decide(this.documents, [seen], { verdict, reason });
   }
 
   /** Decides the files in the overview, and none that were staged after it opened. */
   async decideAll(stage: Stage, verdict: Verdict): Promise<void> {
-    const isOpen = allTabs().some((tab) => overviewStage(tab) === stage);
-    await this.decide(isOpen ? this.overviews[stage] : [], verdict, true);
+    const uris = allTabs().some((tab) => overviewStage(tab) === stage) ? this.overviews[stage] : [];
+    const seen = uris.flatMap((uri) => seenIn(this.documents, uri) ?? []);
+    await decide(this.documents, seen, { verdict, all: true });
+  }
+
+  /**
+   * An overview's list of files is fixed, and opening it anew takes the focus. So this is only for when the user has
+   * just come to it, or acted in it.
+   */
+  async renewOverview(): Promise<void> {
+    const stage = activeOverview();
+    const targets = stage ? this.overviews[stage].map((uri) => addressOf(uri)!.target) : [];
+    const conversation = targets[0] && this.documents.conversationOf(targets[0]);
+    const undecided = targets.filter((target) => this.documents.changeOf(target));
+    if (!stage || !conversation || undecided.length === 0) return;
+    const staged = [...conversation.view.changes.values()].filter((change) => change.stage === stage);
+    if (undecided.length < Math.max(targets.length, staged.length)) await this.open(conversation, { stage });
   }
 
   dispose(): void {
     this.listeners.dispose();
   }
 
-  private async decide(uris: vscode.Uri[], verdict: Verdict, all: boolean): Promise<void> {
-    const shown = uris.flatMap((uri) => {
-      const [target, revision] = [this.undecidedTarget(uri), this.documents.revisionShown(uri)];
-      return target && !target.stale && revision ? { ...target, revision } : [];
-    });
-    const [first] = shown;
-    const conversation = first && this.documents.conversationOf(first);
-    if (!conversation) throw new Error("Open one of Redline's diffs first.");
-    const files = shown.map(({ path, revision }) => ({ path, revision }));
-    // The reason for a refusal goes into the transcript, which may be out of sight.
-    const stopListening = conversation.subscribe((event) => {
-      if (event.type === 'item' && event.item.kind === 'notice' && event.item.level === 'error') {
-        void vscode.window.showErrorMessage(event.item.text);
+  private noticeActiveTab(): void {
+    const stage = activeOverview();
+    if (stage === this.overviewInFront) return;
+    this.overviewInFront = stage;
+    // For the `when` clauses of an overview's buttons and keys.
+    void vscode.commands.executeCommand('setContext', 'redline.overview', stage);
+    if (!this.closing) void this.renewOverview();
+  }
+
+  private async close(tabs: vscode.Tab[]): Promise<void> {
+    if (tabs.length === 0) return;
+    this.closing = true;
+    try {
+      // The review has the typing already, and the editor must not ask about it.
+      for (const uri of tabs.flatMap((tab) => this.rightSidesOf(tab) ?? [])) {
+        const document = documentOf(uri);
+        if (document?.isDirty) await document.save();
       }
-    });
-    await conversation.handle({ type: 'decide', stage: first.stage, verdict, files, all });
-    stopListening();
+      await vscode.window.tabGroups.close(tabs, true);
+    } finally {
+      this.closing = false;
+    }
+  }
+
+  /** Nothing for a tab that is not Redline's. */
+  private rightSidesOf(tab: vscode.Tab): vscode.Uri[] | undefined {
+    const [stage, uri] = [overviewStage(tab), rightSideOf(tab)];
+    return stage ? this.overviews[stage] : uri && [uri];
   }
 
   private undecidedTarget(uri: vscode.Uri): DiffTarget | undefined {
@@ -101,27 +138,19 @@ export class DiffTabs {
 
   /** One pass at a time, since closing a tab twice is an error. */
   private closeDecided(): void {
-    const isDecided = (tab: vscode.Tab): boolean => {
-      const stage = overviewStage(tab);
-      const uris = stage ? this.overviews[stage] : rightSideOf(tab);
-      return uris !== undefined && ![uris].flat().some((uri) => this.undecidedTarget(uri));
-    };
+    const isDecided = (tab: vscode.Tab): boolean =>
+      this.rightSidesOf(tab)?.every((uri) => !this.undecidedTarget(uri)) ?? false;
     // It fails only when the user has just closed the tab.
-    this.tidied = this.tidied.then(() => close(allTabs().filter(isDecided))).catch(() => {});
+    this.tidied = this.tidied.then(() => this.close(allTabs().filter(isDecided))).catch(() => {});
   }
 }
 
-function titleOf({ path, stage, kind, movedFromLabel }: FileChange, stale: boolean): string {
-  const what = { edit: 'change', create: 'new file', delete: 'deletion', move: `move from ${movedFromLabel}` }[kind];
-  return `${basename(path).replace(/^untitled:/, '')} (${stale ? 'colliding' : stage} ${what})`;
+function titleOf(change: FileChange, stale: boolean): string {
+  return `${basename(change.path).replace(/^untitled:/, '')} (${stale ? 'colliding' : change.stage} ${kindOf(change)})`;
 }
 
 function allTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-}
-
-async function close(tabs: vscode.Tab[]): Promise<void> {
-  if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true);
 }
 
 function rightSideOf(tab: vscode.Tab | undefined): vscode.Uri | undefined {
@@ -135,8 +164,6 @@ function overviewStage(tab: vscode.Tab | undefined): Stage | undefined {
   return (['pending', 'applied'] as const).find((stage) => tab?.label.startsWith(OVERVIEW_TITLES[stage]));
 }
 
-/** For the `when` clauses of an overview's buttons. */
-function announceOverview(): void {
-  const stage = overviewStage(vscode.window.tabGroups.activeTabGroup.activeTab);
-  void vscode.commands.executeCommand('setContext', 'redline.overview', stage);
+export function activeOverview(): Stage | undefined {
+  return overviewStage(vscode.window.tabGroups.activeTabGroup.activeTab);
 }
