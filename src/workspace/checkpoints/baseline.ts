@@ -24,6 +24,8 @@ const MAX_BYTES = 2 ** 30;
 /** Up to this much drift is read again by every scan, which is quicker than rewriting the index. */
 const TOLERATED = { files: 200, bytes: 4 * 2 ** 20 };
 const MAX_PRIVATE_FILES = 100;
+/** Git's time to write a pack this way grows with the square of its files. */
+const FILES_PER_PACK = 10_000;
 const LEFTOVER_AGE_MS = 24 * 3_600_000;
 
 /**
@@ -108,9 +110,11 @@ export class Baseline {
   }
 
   private async update(flags: string[], files: { path: string }[]): Promise<void> {
-    if (files.length === 0) return;
-    const names = await mapWithPauses(files, (file) => `${withSlashes(file.path.slice(this.root.length + 1))}\0`);
-    await this.ask(['update-index', ...flags, '-z', '--stdin'], this.root, this.index, names.join(''));
+    for (let start = 0; start < files.length; start += FILES_PER_PACK) {
+      const batch = files.slice(start, start + FILES_PER_PACK);
+      const names = batch.map((file) => `${withSlashes(file.path.slice(this.root.length + 1))}\0`);
+      await this.ask(['update-index', ...flags, '-z', '--stdin'], this.root, this.index, names.join(''));
+    }
   }
 
   private async ask(args: string[], root: string, index: string, input?: string): Promise<string> {
