@@ -17,8 +17,10 @@ import { Review } from './agent/review/review';
 import { Checkpoints } from './agent/rewind/checkpoints';
 import { recordFiles } from './agent/rewind/recording';
 import type { Preferences } from './agent/state';
+import { taskItems } from './agent/tasks';
 import { Toolbox } from './agent/toolbox';
 import { defaultTuning, type Tuning } from './agent/tuning';
+import { userTools } from './agent/user-tools';
 import { memoryFolder } from './context/memory';
 import type { Values } from './context/settings/file';
 import { SettingsLoader } from './context/settings/loader';
@@ -164,7 +166,7 @@ export class Agent {
     const planDesk = new PlanDesk({ journal, prompts, permissions, files, folder: planFolder, interactive });
     const gatherContext = contextGatherer(
       { ...places, journal, permissions, model: host.model, trusted: host.trusted, waitMs: host.contextWaitMs },
-      [() => permissions.contextItems()],
+      [() => permissions.contextItems(), () => taskItems(journal)],
     );
 
     const conversation = new Conversation({
@@ -190,7 +192,15 @@ export class Agent {
         model: host.model,
         interactive,
       }),
-      toolbox: new Toolbox([...builtInTools(workspace), ...planTools(planDesk), undo], journal),
+      toolbox: new Toolbox(
+        [
+          ...builtInTools(workspace),
+          ...planTools(planDesk),
+          ...userTools({ journal, prompts, workspace, interactive }),
+          undo,
+        ],
+        journal,
+      ),
       model: host.model,
       patienceMs: host.interactive ? INTERACTIVE_PATIENCE_MS : UNATTENDED_PATIENCE_MS,
       saveBeforeCommands: host.saveBeforeCommands,

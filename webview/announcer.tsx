@@ -9,6 +9,7 @@ const SPOKEN_CHARACTERS = 600;
 const announcement = computed(() => {
   const prompt = status.value?.prompts[0];
   if (prompt?.kind === 'plan') return 'Redline has a plan for you to review.';
+  if (prompt?.kind === 'questions') return 'Redline has a question for you.';
   if (prompt) return `Redline needs your input: ${shortened(prompt.subject, SPOKEN_CHARACTERS)}`;
   if (status.value?.working) return 'Redline is working.';
   const lastId = itemIds.value.at(-1);

@@ -15,6 +15,7 @@ import type { Review } from './review/review';
 import type { Checkpoints } from './rewind/checkpoints';
 import type { Toolbox } from './toolbox';
 import { runTurn, type TurnOptions } from './turn';
+import { ENDED_NOTICE } from './user-tools';
 
 export interface ConversationParts extends TurnOptions {
   prompts: Prompts;
@@ -51,6 +52,7 @@ export class Conversation {
     retryDenied: ({ id }) => this.send(this.permissions.approveRetry(id)),
     refreshPermissions: () => this.permissions.refresh(),
     annotatePlan: ({ id, comments }) => this.parts.planDesk.annotate(id, comments),
+    answerQuestions: (answer) => this.parts.prompts.answer(answer),
     answerPlan: (answer) => this.parts.prompts.answer(answer),
     setModel: ({ model, effort }) => this.parts.journal.prefer({ type: 'model', model: modelInfo(model).id, effort }),
     sendSuggestion: ({ text }) => this.send({ text, attachments: [], chips: [] }),
@@ -113,6 +115,7 @@ export class Conversation {
       throw new Error('A message can hold at most 2 million characters.');
     const { journal, prompts } = this.parts;
     this.checkpoints.assertNotRewinding();
+    if (journal.state.ended) throw new Error(ENDED_NOTICE);
     this.ensureLog(message.text);
     const waitsInLine = this.running !== undefined || journal.state.queue.size > 0;
     journal.record(waitsInLine ? { type: 'queued', message, untilEnd } : { type: 'user', message });

@@ -31,6 +31,7 @@ export class Journal {
       readOnly: false,
       prompts: [],
       retry: null,
+      announcement: null,
       rewindPreview: null,
     };
     this.view = new View({
@@ -129,6 +130,7 @@ export class Journal {
     | 'readOnly'
     | 'prompts'
     | 'retry'
+    | 'announcement'
     | keyof PermissionStatus
     | 'rewindPreview'
   > {
@@ -139,6 +141,7 @@ export class Journal {
       queue: [...queue, ...later].map(([id, { text }]) => ({ id, text, untilEnd: later.has(id) })),
       unfinished: turnOpen || queue.size + later.size > 0,
       rewound: this.state.wayBack?.summary ?? null,
+      tasks: this.state.tasks.list,
       contextTokens,
       costUsd,
     };

@@ -3,7 +3,10 @@ import type { Prompt } from '../protocol/prompts';
 import type { Journal } from './journal';
 
 /** The command that settles each kind of prompt. */
-const ANSWERED_BY = { call: 'answer', plan: 'answerPlan' } as const satisfies Record<Prompt['kind'], string>;
+const ANSWERED_BY = { call: 'answer', plan: 'answerPlan', questions: 'answerQuestions' } as const satisfies Record<
+  Prompt['kind'],
+  string
+>;
 
 export type Answer<Kind extends Prompt['kind'] = Prompt['kind']> = CommandOf<(typeof ANSWERED_BY)[Kind]>;
 

@@ -11,6 +11,7 @@ import { Activity } from './activity';
 import { History } from './history';
 import { PermissionState } from './permissions/state';
 import { TurnTouches } from './rewind/turn-touches';
+import { TaskState } from './tasks';
 
 export interface Preferences {
   mode: Mode;
@@ -41,7 +42,9 @@ export class ConversationState {
   prefix?: EntryOf<'prefix'>;
   unheardNotes: EntryOf<'note'>[] = [];
   unsentAttachments: Attachment[] = [];
+  readonly tasks = new TaskState();
   turnOpen = false;
+  ended = false;
   contextTokens = 0;
   /** The size of the context at the first reply since the start, or since compaction. */
   leanestTokens?: number;
@@ -58,6 +61,7 @@ export class ConversationState {
 
   apply(entry: Entry): void {
     this.history.apply(entry);
+    this.tasks.apply(entry);
     this.activity.apply(entry);
     this.permissions.apply(entry);
     this.turnTouches.apply(entry);
@@ -100,6 +104,9 @@ export class ConversationState {
       }
       case 'spent':
         this.costUsd += entry.usage.costUsd;
+        break;
+      case 'ended':
+        this.ended = true;
         break;
       case 'capReached':
         this.costAtLastCap = this.costUsd;

@@ -43,6 +43,7 @@ export async function runTurn(options: TurnOptions, signal: AbortSignal): Promis
     reply = await nextReply(options, recovery, reply, signal);
     await dispatch(options, reply, signal);
     signal.throwIfAborted();
+    if (journal.state.ended) break;
     const { stopReason, stopDetail, content } = reply;
     if (stopReason === 'refusal') {
       throw new Error(`The model declined to answer${stopDetail ? `: ${stopDetail}` : '.'} Another model may help.`);

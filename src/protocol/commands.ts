@@ -27,6 +27,8 @@ const conversationCommands = [
   command('setMode', { mode: z.enum(MODES) }),
   command('setModel', { model: z.string().min(1), effort: z.enum(EFFORTS).optional() }),
   command('takeOver', {}),
+  /** One answer a question. Without any, the questions are skipped. */
+  command('answerQuestions', { id: z.string(), answers: z.array(z.string()).optional() }),
   /** Sends what a notice suggests, and leaves the draft alone. */
   command('sendSuggestion', { text: z.string() }),
   /** Without a message, it takes the preview away. */
@@ -89,6 +91,7 @@ const hostCommands = [
   command('openLink', { url: z.url({ protocol: /^https?$/ }) }),
   command('useCode', { action: z.enum(['copy', 'insert', 'apply']), code: z.string() }),
   command('connect', {}),
+  command('previewHtml', { title: z.string(), html: z.string() }),
   command('focusChanged', { focused: z.boolean() }),
 ] as const;
 

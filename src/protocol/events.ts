@@ -8,6 +8,7 @@ import type { PermissionStatus } from './permissions';
 import type { Prompt } from './prompts';
 import type { RewindPreview } from './rewind';
 import type { Screen } from './slash';
+import type { Task } from './tasks';
 
 /** Absent values are `null`, because `undefined` would not survive a patch sent as JSON. */
 export interface ConversationStatus extends PermissionStatus {
@@ -24,6 +25,9 @@ export interface ConversationStatus extends PermissionStatus {
   prompts: Prompt[];
   queue: { id: string; text: string; untilEnd: boolean }[];
   compacting: boolean;
+  tasks: Task[];
+  /** The agent's latest notification, for a host to show once. */
+  announcement: { id: string; text: string } | null;
   retry: { at: number; reason: string } | null;
   rewindPreview: RewindPreview | null;
   /** What the last rewind did, for as long as it can be undone. */

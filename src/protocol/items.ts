@@ -1,4 +1,5 @@
 import type { Chip } from './attachments';
+import type { ToolCard } from './cards';
 import type { FileDiff } from './changes';
 
 /** One row of the transcript. */
@@ -32,6 +33,7 @@ export interface ToolItem {
   path?: string;
   line?: number;
   diffs?: FileDiff[];
+  card?: ToolCard;
   /** The images that the model was given, as `data:` addresses. */
   images?: string[];
 }

@@ -1,7 +1,20 @@
 import type { PlanComment } from './permission-commands';
 
 /** A question that holds up the turn until the user answers. */
-export type Prompt = CallPrompt | PlanPrompt;
+export type Prompt = CallPrompt | PlanPrompt | QuestionsPrompt;
+
+export interface Question {
+  question: string;
+  multiSelect?: boolean;
+  options: { label: string; description?: string; preview?: string }[];
+}
+
+/** The agent asks the user to choose. Settled by `answerQuestions`. */
+export interface QuestionsPrompt {
+  kind: 'questions';
+  id: string;
+  questions: Question[];
+}
 
 /** One card settles both things that a call can wait for: the review, and permission. Settled by `answer`. */
 export interface CallPrompt {

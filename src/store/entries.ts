@@ -6,6 +6,7 @@ import type { Effort } from '../protocol/models';
 import type { Mode } from '../protocol/modes';
 import type { PermissionFact } from './permission-facts';
 import type { RewoundFact, TouchedFact } from './checkpoints';
+import type { Task } from '../protocol/tasks';
 
 export const LOG_VERSION = 1;
 
@@ -100,6 +101,9 @@ export type Fact =
   | { type: 'spent'; purpose: string; usage: Usage }
   /** The turn paused at the spending cap, which counts afresh from here. */
   | { type: 'capReached' }
+  | { type: 'tasks'; tasks: Task[] }
+  /** The agent closed the conversation. */
+  | { type: 'ended' }
   /** The first of the two breaks in the history: `text` replaces all of it. */
   | { type: 'compaction'; summary: string; text: string }
   /** The second: all thinking so far is dropped, and so are the images and PDFs of these messages. */

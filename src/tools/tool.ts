@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { ToolCard } from '../protocol/cards';
 import type { ResultContent } from '../store/entries';
 import type { FileEdit } from '../workspace/change-set';
 import type { ResolvedPath } from '../workspace/paths';
@@ -41,6 +42,8 @@ export interface ToolOutcome {
   brief?: string;
   /** For the user, when the call is opened. The default is the content. */
   shown?: string;
+  /** For the user, in place of the call's line. */
+  card?: ToolCard;
   /** A tool never writes. The core stages or applies these. */
   edits?: FileEdit[];
   /** The texts of files that the model now knows, once any edits have gone through. */

@@ -6,6 +6,7 @@ import { Button, Icon, IconButton, Note } from '../controls';
 import { ChangeBars } from '../review/change-bar';
 import { Rewound } from '../rewind/rewind';
 import { panel, status } from '../state';
+import { TaskList } from '../tasks/task-list';
 
 export function Banner(): JSX.Element | null {
   const { banner } = panel.value;
@@ -38,6 +39,7 @@ export function Dock(): JSX.Element | null {
         </Note>
       )}
       <Rewound />
+      <TaskList />
       <ChangeBars />
       {queue.length > 0 && (
         <ul aria-label="Queued">

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ToolItem } from '../../src/protocol/items';
+import { ToolCardView } from '../cards/tool-card';
 import { send } from '../channel';
 import { Icon, IconButton, Twistie } from '../controls';
 import { ChangeCards, changesByItem, PastDiff } from '../review/change-card';
@@ -30,6 +31,7 @@ export function ToolRow({ item }: { item: ToolItem }): JSX.Element {
   const [open, setOpen] = useState(false);
   const live = changesByItem.value.get(item.id);
   if (live) return <ChangeCards changes={live} />;
+  if (item.card) return <ToolCardView card={item.card} />;
   const { name, state, subject, brief, text, path, line, diffs, images } = item;
   return (
     <>

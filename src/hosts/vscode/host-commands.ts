@@ -4,6 +4,7 @@ import { changeKey } from '../../protocol/changes';
 import type { CommandOf, Handlers, HostCommand } from '../../protocol/commands';
 import { statOf } from '../../workspace/disk';
 import { isUntitled, type Paths } from '../../workspace/paths';
+import { previewHtml } from './artifact';
 import { targetOfCode } from './code-target';
 import type { DiffRequest } from './diffs/tabs';
 import { documentAt, linesOf, pathOf, uriOf } from './documents';
@@ -29,6 +30,7 @@ export function hostHandlers(options: HostCommandOptions): Handlers<HostCommand>
     openDiff: async (request) => options.openDiff(await options.conversation(), request),
     openLink: ({ url }) => vscode.env.openExternal(vscode.Uri.parse(url, true)),
     useCode: ({ action, code }) => codeActions[action](code),
+    previewHtml: ({ title, html }) => previewHtml(title, html),
     connect: () => options.keys.ask(),
     focusChanged: ({ focused }) => options.focusChanged(focused),
   };
