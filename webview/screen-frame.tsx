@@ -1,25 +1,38 @@
 import './screen-frame.css';
-import type { ComponentChildren, JSX } from 'preact';
+import type { ComponentChildren, JSX, RefObject } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { IconButton } from './controls';
-import { onKeys } from './keys';
+import { onKeys, type KeyActions } from './keys';
 import { closeScreen } from './screen';
 
-/** A titled screen over the transcript. The user has just asked for it, so it takes the focus; Escape closes it. */
-export function ScreenFrame({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
-  const frame = useRef<HTMLElement>(null);
-  useLayoutEffect(() => frame.current!.focus(), []);
+interface ScreenFrameProps {
+  /** Its accessible name and, in lower case, its class. */
+  name: string;
+  title?: string;
+  frame?: RefObject<HTMLElement | null>;
+  keys?: KeyActions;
+  onClose?: () => void;
+  children: ComponentChildren;
+}
+
+/** A screen over the transcript. It takes the focus if the panel has it, and Escape closes it. */
+export function ScreenFrame(props: ScreenFrameProps): JSX.Element {
+  const ownFrame = useRef<HTMLElement>(null);
+  const { name, title = name, frame = ownFrame, keys, onClose = closeScreen, children } = props;
+  useLayoutEffect(() => {
+    if (document.hasFocus()) frame.current!.focus();
+  }, []);
   return (
     <section
       ref={frame}
-      class="stage-layer screen column"
-      aria-label={title}
+      class={`stage-layer column screen ${name.toLowerCase()}`}
+      aria-label={name}
       tabIndex={-1}
-      onKeyDown={onKeys({ Escape: closeScreen })}
+      onKeyDown={onKeys({ Escape: onClose, ...keys })}
     >
       <div class="line screen-head">
         <h2>{title}</h2>
-        <IconButton icon="close" label={`Close ${title.toLowerCase()}`} onClick={closeScreen} />
+        <IconButton icon="close" label={`Close ${name.toLowerCase()}`} onClick={onClose} />
       </div>
       {children}
     </section>

@@ -30,7 +30,7 @@ test('a plan opens beside the work, and its unsaved edit and its comments reach 
     await editor.command('Comments: Add Comment on Current Selection');
     await plan.locator('.review-widget .monaco-editor.focused').waitFor();
     await editor.type(text);
-    await plan.getByRole('button', { name: 'Add Comment', exact: true }).click();
+    await plan.locator('.monaco-button:not(.disabled)', { hasText: 'Add Comment' }).click();
     await editor.sees(text);
   }
   await plan.locator('.view-line', { hasText: 'Stop' }).click();
@@ -38,12 +38,11 @@ test('a plan opens beside the work, and its unsaved edit and its comments reach 
   await editor.type(' politely');
   await editor.sees('Stop politely');
   await comment('Greeting', 'Never mind');
-  await plan.getByRole('button', { name: 'Delete Comment' }).click();
+  await plan.getByLabel('Delete Comment').click();
   await editor.transcript.getByText('Never mind').waitFor({ state: 'detached' });
   await comment('hello.txt', 'Keep it short');
   const file = new URL(await plan.getAttribute('data-uri')).pathname;
   expect(fs.readFileSync(file, 'utf8')).not.toContain('politely');
-  await editor.screenshot('/tmp/w/permui/.cache/shots/plan.png');
 
   await editor.button('Yes, accept edits').click();
   await editor.sees('It is written.');

@@ -38,7 +38,10 @@ test.each([
 });
 
 test('a sandbox in the settings is announced, and its prompts offer no rule', async () => {
-  const { ask, shows, button } = await openPanel({ settings: { sandbox: { enabled: true } }, script: [bash('touch a')] });
+  const { ask, shows, button } = await openPanel({
+    settings: { sandbox: { enabled: true } },
+    script: [bash('touch a')],
+  });
   await shows('which Redline does not have');
   await ask();
   await shows('this would run without one');
@@ -48,7 +51,14 @@ test('a sandbox in the settings is announced, and its prompts offer no rule', as
 test('the trust card shows all that would run, blocks nothing, and approves only what it showed', async () => {
   const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'echo <b>\u202E' }] }] };
   const settings = { permissions: { allow: ['Bash(touch *)'] }, hooks };
-  const { page, ask, shows, button, write: save, exists } = await openPanel({
+  const {
+    page,
+    ask,
+    shows,
+    button,
+    write: save,
+    exists,
+  } = await openPanel({
     files: { [PROJECT]: settings },
     script: [bash('touch a'), 'Done.'],
   });
@@ -113,7 +123,9 @@ test('the picker offers only the modes that are on, each with its meaning', asyn
   const { page } = await openPanel({ settings: { disableAutoMode: 'disable' } });
   await modePicker(page).click();
   expect(await modePicker(page).getByRole('option').allTextContents()).toEqual(
-    [/^Manual Edits wait/, /^Accept edits Edits apply/, /^Plan Explores/, /^Don't ask Whatever/].map((start) => expect.stringMatching(start)),
+    [/^Manual Edits wait/, /^Accept edits Edits apply/, /^Plan Explores/, /^Don't ask Whatever/].map((start) =>
+      expect.stringMatching(start),
+    ),
   );
 });
 

@@ -5,9 +5,7 @@ import type { CacheUse, Inspection } from '../../src/protocol/inspection';
 import { modelInfo } from '../../src/protocol/models';
 import { counted } from '../../src/protocol/wording';
 import { send } from '../channel';
-import { IconButton } from '../controls';
-import { onKeys } from '../keys';
-import { closeScreen } from '../screen';
+import { ScreenFrame } from '../screen-frame';
 import { status } from '../state';
 import { dollars, figure, share } from './figures';
 import { Layers, tokensIn } from './layers';
@@ -25,21 +23,10 @@ export function Inspector({ at }: { at: 'context' | 'cost' }): JSX.Element {
   useLayoutEffect(() => {
     const heading = root.current!.querySelector<HTMLElement>(`[data-at="${at}"]`);
     heading?.focus();
-    if (at === 'cost') heading?.scrollIntoView({ block: 'start' });
+    heading?.scrollIntoView({ block: 'start' });
   }, [at, !shown]);
   return (
-    <section
-      ref={root}
-      class="stage-layer inspector column"
-      aria-label="Inspector"
-      onKeyDown={onKeys({ Escape: closeScreen })}
-    >
-      <div class="line inspector-head">
-        <h2 data-at="context" tabIndex={-1}>
-          Context
-        </h2>
-        <IconButton icon="close" label="Close inspector" onClick={closeScreen} />
-      </div>
+    <ScreenFrame name="Inspector" title="Context" frame={root}>
       {shown && (
         <>
           <p class="faint">
@@ -52,7 +39,7 @@ export function Inspector({ at }: { at: 'context' | 'cost' }): JSX.Element {
           <Cost {...shown} />
         </>
       )}
-    </section>
+    </ScreenFrame>
   );
 }
 

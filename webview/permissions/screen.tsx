@@ -26,23 +26,21 @@ export function Permissions(): JSX.Element {
   useEffect(() => send({ type: 'refreshPermissions' }), []);
   const { recentlyDenied = [], rules = [], directories = [], refusedModes = [] } = status.value ?? {};
   return (
-    <ScreenFrame title="Permissions">
-      <div class="permissions">
-        <Denials denials={recentlyDenied} />
-        <h3>Rules</h3>
-        {rules.length === 0 && <p class="faint">None yet. “Don’t ask again” on a prompt adds one.</p>}
-        {grouped(rules, ({ scope, file }) => scope + file).map((group) => (
-          <Source key={group[0].scope + group[0].file} rules={group} />
-        ))}
-        <h3>Extra folders</h3>
-        <Folders folders={directories} />
-        {refusedModes.length > 0 && <h3>Modes that are off</h3>}
-        {refusedModes.map(({ mode, reason }) => (
-          <section key={mode} aria-label={MODE_LABELS[mode].name}>
-            <Note icon="lock">{reason}</Note>
-          </section>
-        ))}
-      </div>
+    <ScreenFrame name="Permissions">
+      <Denials denials={recentlyDenied} />
+      <h3>Rules</h3>
+      {rules.length === 0 && <p class="faint">None yet. “Don’t ask again” on a prompt adds one.</p>}
+      {grouped(rules, ({ scope, file }) => scope + file).map((group) => (
+        <Source key={group[0].scope + group[0].file} rules={group} />
+      ))}
+      <h3>Extra folders</h3>
+      <Folders folders={directories} />
+      {refusedModes.length > 0 && <h3>Modes that are off</h3>}
+      {refusedModes.map(({ mode, reason }) => (
+        <section key={mode} aria-label={MODE_LABELS[mode].name}>
+          <Note icon="lock">{reason}</Note>
+        </section>
+      ))}
     </ScreenFrame>
   );
 }

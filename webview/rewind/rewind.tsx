@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { send } from '../channel';
 import { Button, IconButton, Note } from '../controls';
 import { stepFocus } from '../focus';
-import { onKeys } from '../keys';
+import { ScreenFrame } from '../screen-frame';
 import { itemIds, itemSignal, status } from '../state';
 import { askForPreview, canRewind, closeRewind, preview, showRewind } from './opening';
 import { Preview } from './preview';
@@ -20,19 +20,15 @@ export function Rewind(): JSX.Element {
   }, [previewed?.messageId]);
   const step = (by: number) => (): void => stepFocus(screen.current!, '.list-row', by);
   return (
-    <section
-      ref={screen}
-      class="stage-layer rewind column"
-      aria-label="Rewind"
-      tabIndex={-1}
-      onKeyDown={onKeys({ Escape: closeRewind, ArrowDown: step(1), ArrowUp: step(-1) })}
+    <ScreenFrame
+      name="Rewind"
+      title={previewed ? 'Rewind to before this message' : 'Rewind to before…'}
+      frame={screen}
+      keys={{ ArrowDown: step(1), ArrowUp: step(-1) }}
+      onClose={closeRewind}
     >
-      <div class="line">
-        <h2>{previewed ? 'Rewind to before this message' : 'Rewind to before…'}</h2>
-        <IconButton icon="close" label="Close rewind" onClick={closeRewind} />
-      </div>
       {previewed ? <Preview preview={previewed} /> : <Messages />}
-    </section>
+    </ScreenFrame>
   );
 }
 

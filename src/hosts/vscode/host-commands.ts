@@ -47,6 +47,7 @@ async function openFile({ path: given, line }: CommandOf<'openFile'>, options: H
       const start = line === undefined ? undefined : new vscode.Position(Math.max(line - 1, 0), 0);
       // Unlike showTextDocument, this opens pictures and notebooks in their own editors.
       return vscode.commands.executeCommand('vscode.open', uriOf(path), {
+        viewColumn: vscode.window.visibleTextEditors.find(({ document }) => pathOf(document) === path)?.viewColumn,
         selection: start && new vscode.Range(start, start),
       });
     }
