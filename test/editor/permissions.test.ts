@@ -32,6 +32,7 @@ test('a plan opens beside the work, and its unsaved edit and its comments reach 
     await editor.type(text);
     await plan.locator('.monaco-button:not(.disabled)', { hasText: 'Add Comment' }).click();
     await editor.sees(text);
+    await plan.locator('.comment-body', { hasText: text }).waitFor();
   }
   await plan.locator('.view-line', { hasText: 'Stop' }).click();
   await editor.press('End');
@@ -69,7 +70,7 @@ test("a repository's rule waits for both kinds of trust, and a rule saved by Alw
 
   await editor.send('go');
   await editor.sees('mkdir is not allowed by any rule.');
-  await editor.button('1 setting not trusted yet').click();
+  await editor.button('1 untrusted setting').click();
   await editor.button('Trust').click();
   await editor.sees('touch is not allowed by any rule.');
   expect(editor.exists('made')).toBe(true);

@@ -13,15 +13,19 @@ test.each([
   ['Always allow', true],
   ['Allow in this conversation', false],
 ])('"%s" grants the rule as it was edited', async (choice, saved) => {
-  const { page, ask, button, shows, exists, read, sent } = await openPanel({
+  const { page, ask, button, shows, exists, read, sent, message } = await openPanel({
     script: [bash('touch a'), bash('touch b'), 'Done.'],
   });
+  await page.setViewportSize({ width: 250, height: 400 });
   await ask();
   await shows('touch is not allowed by any rule.');
   expect(await page.locator('.prompt vscode-button').allInnerTexts()).toEqual(['Allow', 'Deny']);
   await button('Don’t ask again').click();
   const rule = page.getByRole('textbox', { name: 'Rule' });
   expect(await rule.inputValue()).toMatch(/^Bash\(touch /);
+
+  const top = async (part) => (await part.boundingBox()).y;
+  await eventually(async () => expect(await top(button(choice))).toBeLessThan(await top(message)));
 
   await rule.fill('touch anything');
   await button(choice).click();
@@ -69,13 +73,13 @@ test('the trust card shows all that would run, blocks nothing, and approves only
   ]);
   await ask();
   await button('Deny').waitFor();
-  await button('2 settings not trusted yet').click();
+  await button('2 untrusted settings').click();
   save(PROJECT, JSON.stringify({ ...settings, env: { UNSEEN: '1' } }));
   await button('Trust').click();
   await shows('Done.');
   expect([exists('a'), await card.getByRole('listitem').allInnerTexts()]).toEqual([true, ['UNSEEN: 1']]);
   await button('Not now').click();
-  await button('1 setting not trusted yet').waitFor();
+  await button('1 untrusted setting').waitFor();
 });
 
 test('a mistake in the settings opens at its line, and its warning goes once it is fixed', async () => {

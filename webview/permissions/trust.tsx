@@ -18,7 +18,7 @@ export function TrustCard({ items, startsOpen }: { items: TrustItem[]; startsOpe
       <Twistie open={open} onToggle={setChosen}>
         <Icon name="shield" />
         <span class="question-title">
-          {open ? 'Trust this folder’s settings?' : `${counted(items.length, 'setting')} not trusted yet`}
+          {open ? 'Trust this folder’s settings?' : counted(items.length, 'untrusted setting')}
         </span>
         <Chevron open={open} />
       </Twistie>
