@@ -3,7 +3,7 @@ import { counted, listed, messageOf, shortened } from '../../protocol/wording';
 import type { Touch, WayBack } from '../../store/checkpoints';
 import type { Entry, EntryOf, UserMessage } from '../../store/entries';
 import type { Reversal } from '../../workspace/checkpoints/reversal';
-import { isSame } from '../../workspace/checkpoints/versions';
+import { isLink, isSame } from '../../workspace/checkpoints/versions';
 import type { Journal } from '../journal';
 import { STAGES } from '../review/parts';
 import type { ConversationState } from '../state';
@@ -80,7 +80,7 @@ async function putBack({ journal, files }: RewindParts, since: Since): Promise<R
     const batch = reversals.slice(start, start + FILES_AT_ONCE).filter(wentBack);
     const bytesOf = await files.contents.load(batch.flatMap(({ from, to }) => [from, to]));
     const touches: Touch[] = [];
-    for (const reversal of batch) {
+    const write = async (reversal: Reversal): Promise<void> => {
       const { path, from, to } = reversal;
       try {
         await files.replace(path, from, to, bytesOf);
@@ -88,7 +88,11 @@ async function putBack({ journal, files }: RewindParts, since: Since): Promise<R
       } catch (error) {
         Object.assign(reversal, { to: from, left: messageOf(error) });
       }
-    }
+    };
+    // Plain writes mostly wait for the disk, so they go side by side. The others may remove a folder.
+    const isPlain = ({ to }: Reversal): boolean => to !== null && !isLink(to);
+    for (const reversal of batch) if (!isPlain(reversal)) await write(reversal);
+    await Promise.all(batch.filter(isPlain).map(write));
     if (touches.length > 0) journal.record({ type: 'touched', touches });
   }
   return reversals;

@@ -1,9 +1,16 @@
-import path from 'node:path';
+import fs from 'node:fs';
+import { dirname } from 'node:path';
 import type { Touch, Version } from '../../store/checkpoints';
 import type { Editor, WriteListener } from '../editor';
 import type { Contents } from './contents';
-import { isStored, storeFromDisk } from './on-disk';
+import { entryAt, isStored, storeFromDisk } from './on-disk';
 import { isSame } from './versions';
+
+interface Mark {
+  moment: 'before' | 'after';
+  commandRan: boolean;
+  version: Version;
+}
 
 const listeners = new Set<WriteListener>();
 
@@ -14,13 +21,13 @@ export const announceWrite: WriteListener = (file, moment) => {
 
 /** What the user, or a review, writes while a command runs. */
 export class OtherWriters {
-  private readonly marks = new Map<string, { byCommand: boolean; version: Version }[]>();
+  private readonly marks = new Map<string, Mark[]>();
   private readonly stopListening?: () => void;
   private commandRuns = false;
 
   constructor(
     private readonly contents: Contents,
-    editor: Editor,
+    private readonly editor: Editor,
   ) {
     listeners.add(this.mark);
     this.stopListening = editor.onUserWrite?.(this.mark);
@@ -37,24 +44,31 @@ export class OtherWriters {
 
   /** The parts of a change between two scans that were the command's. */
   without(touch: Touch): Touch[] {
-    const marks = this.marks.get(touch.path);
-    if (!marks) return this.inMarkedFolder(touch.path) ? [] : [touch];
-    let before = touch.before;
-    const now = { byCommand: true, version: storeFromDisk(this.contents, touch.path) };
-    return [...marks, now].flatMap(({ byCommand, version: after }) => {
-      const step = { path: touch.path, before, after };
-      before = after;
-      return byCommand && !isSame(step.before, after) && isStored(step.before) && isStored(after) ? step : [];
+    const { path } = touch;
+    // The editor may tell of a save only after the scan has seen it.
+    if (this.isBeingSaved(path)) this.mark(path, 'after');
+    if (!this.marks.has(path)) return this.inMarkedFolder(path) ? [] : [touch];
+    this.mark(path, 'before');
+    return this.marks.get(path)!.flatMap(({ moment, commandRan, version: after }, index, marks) => {
+      const previous = marks[index - 1];
+      const before = previous ? previous.version : touch.before;
+      const byCommand = commandRan && moment === 'before' && previous?.moment !== 'before';
+      return byCommand && !isSame(before, after) && isStored(before) && isStored(after) ? { path, before, after } : [];
     });
   }
 
   private readonly mark: WriteListener = (file, moment) => {
-    const byCommand = this.commandRuns && moment === 'before';
-    this.marks.set(file, [...(this.marks.get(file) ?? []), { byCommand, version: storeFromDisk(this.contents, file) }]);
+    const mark = { moment, commandRan: this.commandRuns, version: storeFromDisk(this.contents, file) };
+    this.marks.set(file, [...(this.marks.get(file) ?? []), mark]);
   };
 
+  private isBeingSaved(file: string): boolean {
+    const document = this.editor.document(file);
+    return !!document?.dirty && !!entryAt(file)?.isFile() && fs.readFileSync(file, 'utf8') === document.text;
+  }
+
   private inMarkedFolder(file: string): boolean {
-    const folder = path.dirname(file);
+    const folder = dirname(file);
     return this.marks.size > 0 && folder !== file && (this.marks.has(folder) || this.inMarkedFolder(folder));
   }
 }

@@ -202,6 +202,28 @@ test("what the user saves while a command runs is not the agent's", async () => 
   });
 });
 
+test.each(['announced', 'unannounced'])(
+  'so is an %s save that is still under way when the command ends',
+  async (kind) => {
+    let tell, typed;
+    const editor = {
+      ...NO_EDITOR,
+      document: (file) => (file.endsWith('mine.txt') ? typed : undefined),
+      onUserWrite: (listener) => ((tell = listener), () => {}),
+    };
+    const redline = await startRewind({ 'mine.txt': 'old\n' }, { host: { editor } });
+    const slow = pausing(redline, 'touch made');
+    const turn = redline.turn(bash(slow.command));
+    await eventually(slow.hasPaused);
+    if (kind === 'announced') tell(redline.at('mine.txt'), 'before');
+    else typed = { text: 'new\n', dirty: true, lineEnd: '\n' };
+    redline.write('mine.txt', 'new\n');
+    slow.release();
+    await turn;
+    expect(redline.shown()).toEqual(['create made']);
+  },
+);
+
 test('a home folder is not scanned, and that is said', async () => {
   const { run, preview, home } = await startRewind({}, { host: ({ home }) => ({ roots: [home] }) });
   await run(bash('touch made'));
