@@ -26,6 +26,7 @@ test.each([
 
   const top = async (part) => (await part.boundingBox()).y;
   await eventually(async () => expect(await top(button(choice))).toBeLessThan(await top(message)));
+  await button('Needs your input').waitFor({ state: 'detached' });
 
   await rule.fill('touch anything');
   await button(choice).click();

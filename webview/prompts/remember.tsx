@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { CommandOf } from '../../src/protocol/commands';
 import type { CallPrompt } from '../../src/protocol/prompts';
 import { counted } from '../../src/protocol/wording';
 import { Button } from '../controls';
 import { shortName } from '../permissions/file-link';
+import { follow } from '../transcript/scrolling';
 
 export type Remembered = NonNullable<CommandOf<'answer'>['remember']>;
 
@@ -19,8 +20,8 @@ interface RememberProps {
 /** The rules that would allow such calls from now on. Enter does nothing here but break the line: only a button grants. */
 export function Remember({ offer, accepts, disabled, onAllow }: RememberProps): JSX.Element {
   const [texts, setTexts] = useState(offer.rules);
-  const group = useRef<HTMLDivElement>(null);
-  useEffect(() => void group.current!.closest('.prompt')!.scrollIntoView({ block: 'end' }), []);
+  // Opening anything in the transcript stops it following, which would leave these buttons out of sight.
+  useEffect(follow, []);
   const rules = texts.map((text) => text.trim()).filter(Boolean);
   const button = (scope: Remembered['scope'], label: string): JSX.Element => (
     <Button disabled={disabled || rules.length === 0} onClick={() => onAllow({ scope, rules })}>
@@ -28,7 +29,7 @@ export function Remember({ offer, accepts, disabled, onAllow }: RememberProps): 
     </Button>
   );
   return (
-    <div ref={group} class="remember" role="group" aria-label="Don't ask again">
+    <div class="remember" role="group" aria-label="Don't ask again">
       {offer.rules.map((rule, index) => (
         <textarea
           key={index}
