@@ -1,9 +1,11 @@
 import { defineConfig } from 'vitest/config';
+import { FOR_NODE } from './scripts/lib/build-options.js';
 
 export default defineConfig({
   test: {
     projects: [
       {
+        define: FOR_NODE.define,
         test: {
           name: 'core',
           include: ['test/core/**/*.test.ts'],

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import os from 'node:os';
 import path from 'node:path';
 import { Conversation } from './agent/conversation';
+import { PromptCommands, withExpansions } from './agent/expansion';
 import { Gate } from './agent/gate';
 import { contextGatherer } from './agent/gathering';
 import { Journal } from './agent/journal';
@@ -36,6 +37,7 @@ import { undoTool } from './tools/undo';
 import { planTools } from './tools/plan';
 import { ChangeSet } from './workspace/change-set';
 import type { Editor } from './workspace/editor';
+import type { EditorSources } from './workspace/editor-sources';
 import { commandEnvironment, withoutCredentials } from './workspace/environment';
 import { currentBranch, isGitIgnored } from './workspace/git';
 import type { LanguageServices } from './workspace/language';
@@ -55,6 +57,7 @@ export interface Host {
   trusted: () => boolean;
   editor: Editor;
   language?: LanguageServices;
+  sources?: EditorSources;
   model: Model;
   ripgrep: () => Promise<string>;
   saveBeforeCommands: () => boolean;
@@ -101,6 +104,11 @@ export class Agent {
     const { settings, paths, claudeHome, redlineHome } = this;
     this.policies = new PolicySource({ settings, paths, claudeHome, redlineHome, restricted: () => !host.trusted() });
     this.childEnv = withoutCredentials(host.env);
+  }
+
+  /** Where the `@` menu looks. */
+  get findable(): Pick<Host, 'ripgrep' | 'sources' | 'env'> & { paths: Paths } {
+    return { paths: this.paths, ripgrep: this.host.ripgrep, sources: this.host.sources, env: this.childEnv };
   }
 
   /** This project's conversations, newest first. */
@@ -164,10 +172,21 @@ export class Agent {
       noteFolders: (current) => [planFolder, memoryFolder(current, places) ?? []].flat(),
     });
     const planDesk = new PlanDesk({ journal, prompts, permissions, files, folder: planFolder, interactive });
-    const gatherContext = contextGatherer(
-      { ...places, journal, permissions, model: host.model, trusted: host.trusted, waitMs: host.contextWaitMs },
-      [() => permissions.contextItems(), () => taskItems(journal)],
-    );
+    const gathering = {
+      ...places,
+      journal,
+      permissions,
+      model: host.model,
+      trusted: host.trusted,
+      waitMs: host.contextWaitMs,
+    };
+    const commands = new PromptCommands(journal);
+    const gatherContext = withExpansions(contextGatherer(gathering, [() => permissions.contextItems()]), commands, {
+      ...gathering,
+      workspace,
+      sources: host.sources,
+      interactive,
+    });
 
     const conversation = new Conversation({
       journal,
@@ -180,6 +199,8 @@ export class Agent {
       checkpoints,
       problems,
       gatherContext,
+      commands,
+      reportFacts: { ...gathering, ripgrep: host.ripgrep, commandEnv: () => this.commandEnv() },
       fileWatch,
       mayQuote,
       gate: new Gate({

@@ -1,8 +1,11 @@
 import type { JSX } from 'preact';
 import { Announcer } from './announcer';
 import { Composer } from './composer/composer';
+import { onDragOver, onDrop } from './composer/files';
 import { Settings } from './composer/settings';
 import { Banner, Dock } from './dock/dock';
+import { Help } from './help/help';
+import { Report } from './help/report';
 import { History } from './history/history';
 import { Inspector } from './inspector/inspector';
 import { PermissionNotices } from './permissions/notices';
@@ -16,13 +19,15 @@ import { Transcript } from './transcript/transcript';
 export function App(): JSX.Element {
   const screen = shownScreen.value;
   return (
-    <main class="app">
+    <main class="app" onDragOver={onDragOver} onDrop={onDrop}>
       <Banner />
       <div class="stage">
         {/* A screen lies over the transcript, which so keeps its scroll position. */}
         <div class="stage-layer" inert={screen !== undefined || rewindShown.value}>
           {conversationId.value && <Transcript key={conversationId.value} />}
         </div>
+        {screen === 'help' && <Help />}
+        {(screen === 'doctor' || screen === 'memory') && <Report name={screen} />}
         {screen === 'history' && <History />}
         {screen === 'permissions' && <Permissions />}
         {rewindShown.value && <Rewind />}

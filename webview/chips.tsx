@@ -4,7 +4,13 @@ import type { Chip } from '../src/protocol/attachments';
 import { send } from './channel';
 import { Icon, IconButton } from './controls';
 
-const ICONS: Record<Chip['kind'], string> = { selection: 'selection', openFile: 'file', tabs: 'files', text: 'note' };
+const ICONS: Record<Chip['kind'], string> = {
+  selection: 'selection',
+  openFile: 'file',
+  tabs: 'files',
+  text: 'note',
+  image: 'file-media',
+};
 
 export function Chips({ chips, onRemove }: { chips: Chip[]; onRemove?: (id: string) => void }): JSX.Element | null {
   if (chips.length === 0) return null;

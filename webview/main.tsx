@@ -7,7 +7,9 @@ import type { Screen } from '../src/protocol/slash';
 import { App } from './app';
 import { listen, send } from './channel';
 import { draft } from './composer/draft';
+import { menu } from './composer/menu';
 import { openModelPicker } from './composer/settings';
+import { report } from './help/report';
 import { showHistory } from './history/history';
 import { receiveInspection } from './inspector/state';
 import { onKeys } from './keys';
@@ -19,10 +21,13 @@ const SCREEN_OPENERS: Partial<Record<Screen, () => void>> = {
   history: showHistory,
   rewind: showRewind,
   model: openModelPicker,
-  context: () => (shownScreen.value = 'context'),
-  permissions: () => (shownScreen.value = 'permissions'),
-  cost: () => (shownScreen.value = 'cost'),
 };
+
+function showScreen(screen: Screen): void {
+  const open = SCREEN_OPENERS[screen];
+  if (open) open();
+  else shownScreen.value = screen;
+}
 
 function receive(events: PanelEvent[]): void {
   const ofConversation: ConversationEvent[] = [];
@@ -31,8 +36,9 @@ function receive(events: PanelEvent[]): void {
     else if (event.type === 'setDraft') draft.restore(event.text);
     else if (event.type === 'insertText') draft.insert(event.text);
     else if (event.type === 'focusInput') draft.focus();
-    else if (event.type === 'showHistory') showHistory();
-    else if (event.type === 'showScreen') SCREEN_OPENERS[event.screen]?.();
+    else if (event.type === 'suggestions') menu.receive(event.query, event.suggestions);
+    else if (event.type === 'report') report.value = event;
+    else if (event.type === 'showScreen') showScreen(event.screen);
     else if (event.type === 'inspection' || event.type === 'inspectedText') receiveInspection(event);
     else ofConversation.push(event);
     if (event.type === 'snapshot' || event.type === 'focusInput') shownScreen.value = undefined;

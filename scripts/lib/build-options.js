@@ -3,13 +3,18 @@ import { inRoot } from './run.js';
 
 const { version } = JSON.parse(fs.readFileSync(inRoot('package.json'), 'utf8'));
 
+const pages = fs.readdirSync(inRoot('docs')).filter((name) => name.endsWith('.md'));
+const manual = Object.fromEntries(
+  pages.map((name) => [name.slice(0, -3), fs.readFileSync(inRoot('docs', name), 'utf8')]),
+);
+
 /** How esbuild bundles Redline's source for Node. */
 export const FOR_NODE = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
   external: ['vscode', '@vscode/ripgrep'],
-  define: { REDLINE_VERSION: JSON.stringify(version) },
+  define: { REDLINE_VERSION: JSON.stringify(version), REDLINE_MANUAL: JSON.stringify(JSON.stringify(manual)) },
   // Some bundled libraries are CommonJS and expect these.
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename;",

@@ -1,15 +1,18 @@
 import { callHandler, type CommandOf, type ConversationCommand, type Handlers } from '../protocol/commands';
+import type { ReportName, ReportRow } from '../protocol/input';
 import { modelInfo } from '../protocol/models';
 import type { View } from '../protocol/view';
 import { messageOf, shortened } from '../protocol/wording';
 import type { UserMessage } from '../store/entries';
 import type { Workspace } from '../workspace/workspace';
 import { compact } from './compaction/compact';
+import type { PromptCommands } from './expansion';
 import type { Inspected } from './inspector/inspect';
 import type { Listener } from './journal';
 import type { Permissions } from './permissions/permissions';
 import type { PlanDesk } from './permissions/plan';
 import type { Prompts } from './prompts';
+import type { ReportFacts } from './reports/facts';
 import { stageCodeBlock } from './review/code-block';
 import type { Review } from './review/review';
 import type { Checkpoints } from './rewind/checkpoints';
@@ -22,6 +25,8 @@ export interface ConversationParts extends TurnOptions {
   permissions: Permissions;
   planDesk: PlanDesk;
   workspace: Workspace;
+  commands: PromptCommands;
+  reportFacts: ReportFacts;
 }
 
 const TITLE_CHARACTERS = 80;
@@ -49,7 +54,7 @@ export class Conversation {
       this.parts.journal.flash('info', `${folder} counts as workspace in this conversation.`);
     },
     trustFolder: ({ fingerprints }) => this.permissions.trustFolder(fingerprints),
-    retryDenied: ({ id }) => this.send(this.permissions.approveRetry(id)),
+    retryDenied: ({ id }) => this.send({ ...this.permissions.approveRetry(id), literal: true }),
     refreshPermissions: () => this.permissions.refresh(),
     annotatePlan: ({ id, comments }) => this.parts.planDesk.annotate(id, comments),
     answerQuestions: (answer) => this.parts.prompts.answer(answer),
@@ -92,6 +97,10 @@ export class Conversation {
     return this.parts.checkpoints;
   }
 
+  get commands(): PromptCommands {
+    return this.parts.commands;
+  }
+
   get toolbox(): Toolbox {
     return this.parts.toolbox;
   }
@@ -114,6 +123,7 @@ export class Conversation {
     if (message.text.length > MAX_MESSAGE_CHARACTERS)
       throw new Error('A message can hold at most 2 million characters.');
     const { journal, prompts } = this.parts;
+    this.commands.assertKnown(message.text);
     this.checkpoints.assertNotRewinding();
     if (journal.state.ended) throw new Error(ENDED_NOTICE);
     this.ensureLog(message.text);
@@ -138,6 +148,10 @@ export class Conversation {
 
   async inspect(): Promise<Inspected> {
     return (await import('./inspector/inspect')).inspect(this.parts);
+  }
+
+  async makeReport(name: ReportName): Promise<ReportRow[]> {
+    return (await import('./reports/reports')).REPORT_MAKERS[name](this.parts.reportFacts);
   }
 
   report(error: unknown): void {

@@ -13,6 +13,11 @@ export interface GatheringOptions extends Omit<ContextPlaces, 'guard' | 'warn'> 
   model: Model;
 }
 
+export async function guardOf(permissions: Permissions): Promise<Guard> {
+  const policy = await permissions.policy();
+  return { mayReveal: (file) => !guardOn(file, policy), mayRead: (file) => !readConcern(file, policy) };
+}
+
 /** Everything that may go with a request. `more` is for sources outside the context layer, such as the mode. */
 export function contextGatherer(options: GatheringOptions, more: ContextSource[]): TurnOptions['gatherContext'] {
   const { journal, permissions, model, paths } = options;
@@ -21,10 +26,7 @@ export function contextGatherer(options: GatheringOptions, more: ContextSource[]
     if (!warnings.has(text)) journal.flash('warning', text);
     warnings.add(text);
   };
-  const guard = async (): Promise<Guard> => {
-    const policy = await permissions.policy();
-    return { mayReveal: (file) => !guardOn(file, policy), mayRead: (file) => !readConcern(file, policy) };
-  };
+  const guard = (): Promise<Guard> => guardOf(permissions);
   const attached: ContextSource = async ({ attachments }) =>
     attachmentItems(await permissions.screen(attachments), paths);
   const gather = gatherFrom([...contextSources({ ...options, guard, warn }), ...more, attached], warn);

@@ -16,6 +16,8 @@ export class History {
   readonly callIds = new Set<string>();
   private readonly openCalls = new Set<string>();
   private unsentWords = 0;
+  /** Those of the message that is being worked on, which compaction keeps. */
+  private latestImages: Block[] = [];
 
   /** Whether a `context` entry must come before the next request. */
   get needsClosing(): boolean {
@@ -41,12 +43,20 @@ export class History {
     switch (entry.type) {
       case 'user':
         this.closeCalls();
-        this.userBlocks().push(textBlock(entry.message.text));
-        this.unsentWords++;
+        this.latestImages = entry.message.attachments.flatMap((given): Block | [] =>
+          given.kind === 'image'
+            ? { type: 'image', source: { type: 'base64', media_type: given.mediaType, data: given.data } }
+            : [],
+        );
+        this.userBlocks().push(...this.latestImages, textBlock(entry.message.text));
+        this.unsentWords += this.latestImages.length + 1;
+        break;
+      case 'turnEnded':
+        this.latestImages = [];
         break;
       case 'context': {
         this.closeCalls();
-        const added = entry.items.map((item) => textBlock(item.text));
+        const added = entry.items.flatMap(({ text, media = [] }) => [textBlock(text), ...media]);
         if (added.length > 0) this.userBlocks().splice(this.userBlocks().length - this.unsentWords, 0, ...added);
         this.unsentWords = 0;
         break;
@@ -65,11 +75,12 @@ export class History {
         this.answer(entry.callId, entry.content, entry.item.state !== 'done');
         break;
       case 'compaction':
-        this.messages = [{ role: 'user', content: [textBlock(entry.text)] }];
+        this.messages = [{ role: 'user', content: [textBlock(entry.text), ...this.latestImages] }];
         this.openCalls.clear();
         this.unsentWords = 0;
         break;
       case 'repair':
+        if (entry.mediaIn === 'all' || entry.mediaIn.length > 0) this.latestImages = [];
         this.messages = this.messages.map(({ role, content }, index) => {
           const kept = content.filter((block) => !block.type.endsWith('thinking'));
           return {

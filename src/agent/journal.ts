@@ -28,6 +28,7 @@ export class Journal {
       title: '',
       working: false,
       compacting: false,
+      commands: [],
       readOnly: false,
       prompts: [],
       retry: null,
@@ -127,6 +128,7 @@ export class Journal {
     | 'title'
     | 'working'
     | 'compacting'
+    | 'commands'
     | 'readOnly'
     | 'prompts'
     | 'retry'

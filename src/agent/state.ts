@@ -42,6 +42,8 @@ export class ConversationState {
   prefix?: EntryOf<'prefix'>;
   unheardNotes: EntryOf<'note'>[] = [];
   unsentAttachments: Attachment[] = [];
+  /** Messages whose mentions and commands have yet to be spelled out for the model. */
+  unexpandedWords: string[] = [];
   readonly tasks = new TaskState();
   turnOpen = false;
   ended = false;
@@ -51,6 +53,7 @@ export class ConversationState {
   costUsd = 0;
   costAtLastCap = 0;
   private latestAttachments: Attachment[] = [];
+  private latestWords: string[] = [];
 
   constructor(public preferences: Preferences) {}
 
@@ -77,6 +80,8 @@ export class ConversationState {
         this.turnOpen = true;
         this.unsentAttachments.push(...entry.message.attachments);
         this.latestAttachments = entry.message.attachments;
+        this.latestWords = entry.message.literal ? [] : [entry.message.text];
+        this.unexpandedWords.push(...this.latestWords);
         this.userWords.push(entry.message.text);
         if (entry.queuedId) this.unqueue(entry.queuedId);
         break;
@@ -90,6 +95,7 @@ export class ConversationState {
         for (const { key, basis, text } of entry.items) if (key) this.sent.set(key, basis ?? text);
         this.unheardNotes = [];
         this.unsentAttachments = [];
+        this.unexpandedWords = [];
         break;
       case 'note':
         if (entry.replaces) this.unheardNotes = this.unheardNotes.filter(({ id }) => id !== entry.replaces);
@@ -114,6 +120,7 @@ export class ConversationState {
       case 'compaction':
         this.sent.clear();
         this.unsentAttachments = this.turnOpen ? [...this.latestAttachments] : [];
+        this.unexpandedWords = this.turnOpen ? [...this.latestWords] : [];
         this.contextTokens = 0;
         this.leanestTokens = undefined;
         break;

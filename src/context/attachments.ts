@@ -30,6 +30,8 @@ export function chipOf(id: string, attachment: Attachment, paths: Paths): Chip {
       const detail = `The names of:\n${attachment.paths.map((file) => paths.label(file)).join('\n')}`;
       return { id, kind, label: counted(attachment.paths.length, 'other tab'), detail };
     }
+    case 'image':
+      return { id, kind, label: attachment.label, detail: 'An image' };
     case 'text':
       return { id, kind, label: attachment.label, detail: attachment.text.slice(0, 300) };
   }
@@ -37,8 +39,10 @@ export function chipOf(id: string, attachment: Attachment, paths: Paths): Chip {
 
 /** What the editor shows is keyed, so that it is sent only when it has changed. */
 export function attachmentItems(attachments: Attachment[], paths: Paths): ContextItem[] {
-  return attachments.map((attachment): ContextItem => {
+  return attachments.flatMap((attachment): ContextItem | [] => {
     switch (attachment.kind) {
+      case 'image':
+        return []; // It is part of the message itself.
       case 'selection': {
         const attributes = { path: paths.label(attachment.path), lines: lineRange(attachment), in: attachment.where };
         return {
@@ -76,7 +80,7 @@ function lineRange({ startLine, endLine }: { startLine: number; endLine: number 
   return startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
 }
 
-function bounded(text: string): string {
+export function bounded(text: string): string {
   const extra = text.length - MAX_ATTACHED_CHARACTERS;
   const plain = text.slice(0, MAX_ATTACHED_CHARACTERS).replaceAll('\r\n', '\n');
   return extra > 0 ? `${plain}\n[${counted(extra, 'more character')} left out]` : plain;

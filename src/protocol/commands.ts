@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MAX_ATTACHED_BYTES, REPORTS } from './input';
 import { EFFORTS } from './models';
 import { MODES } from './modes';
 import { permissionCommands, rememberSchema } from './permission-commands';
@@ -74,6 +75,11 @@ const panelCommands = [
   command('plan', { task: z.string() }),
   command('openScreen', { screen: z.enum(SCREENS) }),
   command('saveDraft', { text: z.string() }),
+  /** Asks for the `@` menu. */
+  command('suggest', { query: z.string().max(300) }),
+  command('attach', { name: z.string(), base64: z.string().max(MAX_ATTACHED_BYTES * 1.4) }),
+  command('mentionUris', { uris: z.array(z.string()) }),
+  command('makeReport', { name: z.enum(REPORTS) }),
   command('removeChip', { id: z.string() }),
   command('newConversation', {}),
   command('openConversation', { id: z.string() }),

@@ -1,5 +1,6 @@
 import type { Chip } from './attachments';
 import type { FileChange } from './changes';
+import type { InputEvent } from './input';
 import type { InspectionEvent } from './inspection';
 import type { Item } from './items';
 import type { Effort } from './models';
@@ -7,7 +8,7 @@ import type { Mode } from './modes';
 import type { PermissionStatus } from './permissions';
 import type { Prompt } from './prompts';
 import type { RewindPreview } from './rewind';
-import type { Screen } from './slash';
+import type { CommandInfo, Screen } from './slash';
 import type { Task } from './tasks';
 
 /** Absent values are `null`, because `undefined` would not survive a patch sent as JSON. */
@@ -25,6 +26,8 @@ export interface ConversationStatus extends PermissionStatus {
   prompts: Prompt[];
   queue: { id: string; text: string; untilEnd: boolean }[];
   compacting: boolean;
+  /** Commands beyond the fixed table, which stand for words to the model. */
+  commands: CommandInfo[];
   tasks: Task[];
   /** The agent's latest notification, for a host to show once. */
   announcement: { id: string; text: string } | null;
@@ -72,10 +75,10 @@ export interface PanelState {
 
 export type PanelEvent =
   | ConversationEvent
+  | InputEvent
   | InspectionEvent
   | { type: 'panel'; patch: Partial<PanelState> }
   | { type: 'setDraft'; text: string }
   | { type: 'insertText'; text: string }
   | { type: 'focusInput' }
-  | { type: 'showHistory' }
   | { type: 'showScreen'; screen: Screen };

@@ -1,13 +1,26 @@
 import type { Command } from './commands';
 
 /** Views that the panel opens over the transcript. */
-export const SCREENS = ['history', 'help', 'context', 'cost', 'rewind', 'permissions', 'model'] as const;
+export const SCREENS = [
+  'history',
+  'help',
+  'context',
+  'cost',
+  'rewind',
+  'permissions',
+  'model',
+  'doctor',
+  'memory',
+] as const;
 export type Screen = (typeof SCREENS)[number];
 
-export interface SlashCommand {
+export interface CommandInfo {
   name: string;
   description: string;
   argumentHint?: string;
+}
+
+export interface SlashCommand extends CommandInfo {
   /** What typing it amounts to. */
   meaning: (argument: string) => Command;
 }
@@ -31,7 +44,9 @@ export const SLASH_COMMANDS: SlashCommand[] = [
   },
   { name: 'context', description: 'Show what the model is sent', meaning: opens('context') },
   { name: 'cost', description: 'Show what this conversation has cost', meaning: opens('cost') },
+  { name: 'doctor', description: 'Check the key, connection, tools and settings', meaning: opens('doctor') },
   { name: 'help', description: 'List the commands and keys', meaning: opens('help') },
+  { name: 'memory', description: 'Open the instruction and memory files', meaning: opens('memory') },
   {
     name: 'model',
     description: 'Choose the model',

@@ -31,6 +31,8 @@ export interface ContextItem {
   file?: string;
   why?: string;
   text: string;
+  /** What follows the text, for a mentioned image or PDF. */
+  media?: (Anthropic.ImageBlockParam | Anthropic.DocumentBlockParam)[];
 }
 
 export interface Usage {
@@ -45,6 +47,8 @@ export interface UserMessage {
   text: string;
   attachments: Attachment[];
   chips: Chip[];
+  /** The text quotes the model, so an `@` in it attaches nothing. */
+  literal?: boolean;
 }
 
 /** The part of a text that differs from an earlier one, so that a small edit to a large file is a small record. */

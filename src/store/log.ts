@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { LOG_VERSION, type Entry, type Fact, type Header } from './entries';
+import { LoggedImages } from './images';
 import { WriterLock } from './lock';
 
 const headerSchema = z.object({
@@ -24,6 +25,7 @@ export interface LoadedLog {
 /** One conversation's append-only file. It comes into being with `create`, so an unused conversation leaves nothing. */
 export class ConversationLog {
   private readonly lock: WriterLock;
+  private images = new LoggedImages();
   private descriptor?: number;
   private lastId: string | null = null;
   private endsTorn = false;
@@ -63,7 +65,8 @@ export class ConversationLog {
       throw new Error(`${this.file} was written by a newer Redline. Update Redline to open it.`);
     }
     this.endsTorn = lines.at(-1) !== '';
-    const { branch, gaps } = currentBranch(parseEntries(lines));
+    this.images = new LoggedImages();
+    const { branch, gaps } = currentBranch(parseEntries(lines, this.images));
     this.lastId = branch.at(-1)?.id ?? null;
     return { header, entries: branch, damagedLines: gaps + (header ? 0 : 1) };
   }
@@ -76,9 +79,9 @@ export class ConversationLog {
   /** With `parentId`, the entry starts a new branch there. */
   append(fact: Fact, parentId = this.lastId): Entry {
     const entry = { id: randomUUID().slice(-12), parentId, at: Date.now(), ...fact };
-    this.writeLine(entry);
+    this.writeLine(this.images.packed(entry));
     this.lastId = entry.id;
-    return entry;
+    return this.images.unpacked(entry);
   }
 
   close(): void {
@@ -100,8 +103,8 @@ export function parseHeader(line: string): Header | undefined {
   return parseLine<Header>(line, headerSchema);
 }
 
-function parseEntries(lines: string[]): Entry[] {
-  return lines.flatMap((line) => parseLine<Entry>(line, envelopeSchema) ?? []);
+function parseEntries(lines: string[], images = new LoggedImages()): Entry[] {
+  return lines.flatMap((line) => parseLine<Entry>(line, envelopeSchema) ?? []).map((entry) => images.unpacked(entry));
 }
 
 function parseLine<Value>(line: string, schema: z.ZodType): Value | undefined {

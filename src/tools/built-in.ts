@@ -4,6 +4,7 @@ import { deleteTool } from './delete';
 import { editTool } from './edit';
 import { globTool } from './glob';
 import { grepTool } from './grep';
+import { manualTool } from './manual';
 import { moveTool } from './move';
 import { notebookEditTool } from './notebook-edit';
 import { readTool } from './read';
@@ -21,6 +22,7 @@ export function builtInTools(workspace: Workspace): Tool[] {
     grepTool,
     bashTool,
     notebookEditTool,
+    manualTool,
   ];
   return factories.map((factory) => factory(workspace));
 }

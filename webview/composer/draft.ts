@@ -47,6 +47,11 @@ class Draft {
     this.changed();
   }
 
+  replace(start: number, end: number, text: string): void {
+    this.box.current!.setRangeText(text, start, end, 'end');
+    this.changed();
+  }
+
   focus(): void {
     this.box.current!.focus();
   }

@@ -2,10 +2,11 @@ import './dock.css';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { send } from '../channel';
-import { Button, Icon, IconButton, Note } from '../controls';
+import { Button, Icon, Note } from '../controls';
 import { ChangeBars } from '../review/change-bar';
 import { Rewound } from '../rewind/rewind';
 import { panel, status } from '../state';
+import { Queue } from './queue';
 import { TaskList } from '../tasks/task-list';
 
 export function Banner(): JSX.Element | null {
@@ -21,7 +22,7 @@ export function Banner(): JSX.Element | null {
 /** What stands above the input. */
 export function Dock(): JSX.Element | null {
   if (!status.value) return null;
-  const { readOnly, unfinished, working, retry, queue } = status.value;
+  const { readOnly, unfinished, working, retry, queue, compacting } = status.value;
   return (
     <div class="dock">
       {panel.value.restricted && (
@@ -32,6 +33,12 @@ export function Dock(): JSX.Element | null {
           Read-only: this conversation is open elsewhere.
         </Note>
       )}
+      {compacting && (
+        <div class="line faint" role="status">
+          <Icon name="fold" />
+          Compacting the conversation…
+        </div>
+      )}
       {retry && <Retry {...retry} />}
       {unfinished && !working && !readOnly && (
         <Note icon="debug-pause" action={<Button onClick={() => send({ type: 'continue' })}>Continue</Button>}>
@@ -41,17 +48,7 @@ export function Dock(): JSX.Element | null {
       <Rewound />
       <TaskList />
       <ChangeBars />
-      {queue.length > 0 && (
-        <ul aria-label="Queued">
-          {queue.map(({ id, text }) => (
-            <li key={id} class="line faint queued" title={text}>
-              <Icon name="history" />
-              <span class="clipped">{text}</span>
-              <IconButton icon="close" label="Remove from the queue" onClick={() => send({ type: 'dropQueued', id })} />
-            </li>
-          ))}
-        </ul>
-      )}
+      <Queue queue={queue} />
     </div>
   );
 }

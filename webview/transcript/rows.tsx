@@ -46,7 +46,14 @@ function contentOf(item: Item): JSX.Element {
 function actionOf({ suggestion: text, place, offers }: NoticeItem): JSX.Element | undefined {
   if (text) return <Button onClick={() => send({ type: 'sendSuggestion', text })}>{text}</Button>;
   if (place) return <Button onClick={() => send({ type: 'openFile', ...place })}>Open</Button>;
-  return offers?.includes('rewind') ? <RewindOffer /> : undefined;
+  return (
+    offers && (
+      <div class="actions">
+        {offers.includes('plan') && <Button onClick={() => send({ type: 'setMode', mode: 'plan' })}>Plan</Button>}
+        {offers.includes('rewind') && <RewindOffer />}
+      </div>
+    )
+  );
 }
 
 /** Narration between calls arrives as thinking, so the folded line shows how it begins. */

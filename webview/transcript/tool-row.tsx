@@ -10,6 +10,7 @@ import { VisibleText } from '../visible-text';
 const TAIL_LINES = 6;
 const TOOL_ICONS: Record<string, string> = {
   Read: 'file',
+  Attached: 'mention',
   Grep: 'search',
   Glob: 'search',
   Bash: 'terminal',

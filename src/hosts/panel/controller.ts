@@ -17,6 +17,7 @@ import type { PanelEvent, PanelState } from '../../protocol/events';
 import { slashMeaning } from '../../protocol/slash';
 import type { UserMessage } from '../../store/entries';
 import type { OpenConversations } from './conversations';
+import { inputHandlers } from './input';
 import { Outbox } from './outbox';
 import { Tray } from './tray';
 
@@ -60,6 +61,7 @@ export class PanelController {
     this.remembered = options.remembered;
     this.handlers = {
       ...options.hostHandlers,
+      ...inputHandlers(options.agent, this, () => this.shown!.conversation),
       ready: () => this.greet(),
       send: ({ text, untilEnd }) => this.send(text, untilEnd),
       editQueued: ({ id }) => this.editQueued(id),
@@ -99,7 +101,7 @@ export class PanelController {
   async receive(message: unknown): Promise<void> {
     const started = this.inOrder.then(() => ({ done: this.run(commandSchema.parse(message)) }));
     // A host's handler may wait for the user, and a decision for the disk; Stop must not wait behind either.
-    const holdsUpOthers = /^(ready|send|saveDraft|rewind|undoRewind|\w+Conversation)$/.test(
+    const holdsUpOthers = /^(ready|send|attach|saveDraft|rewind|undoRewind|\w+Conversation)$/.test(
       String((message as Partial<Command> | null)?.type),
     );
     const finished = started.then(({ done }) => done).catch((error: unknown) => this.shown?.conversation.report(error));
@@ -107,7 +109,7 @@ export class PanelController {
     await finished;
   }
 
-  /** For `insertText`, `focusInput` and `showHistory`. They wait if the panel has yet to load. */
+  /** For `insertText`, `focusInput` and `showScreen`. They wait if the panel has yet to load. */
   tell(event: PanelEvent): void {
     if (this.held) this.held.push(event);
     else this.outbox.add(event);
@@ -141,7 +143,7 @@ export class PanelController {
     };
     const allowed = await Promise.all(
       attachments.map(async (attachment): Promise<Attachment[]> => {
-        if (attachment.kind === 'text') return [attachment];
+        if ('label' in attachment) return [attachment];
         const paths = await mayAttach(attachment.kind === 'tabs' ? attachment.paths : [attachment.path]);
         return paths.length === 0 ? [] : [attachment.kind === 'tabs' ? { ...attachment, paths } : attachment];
       }),

@@ -73,6 +73,12 @@ export class ChatPanel {
     await this.focus();
   }
 
+  async askAboutTerminal(text: string): Promise<void> {
+    if (!text.trim()) throw new Error('Redline has seen no command in this terminal. Select the text that you mean.');
+    this.controller.pin({ kind: 'text', label: 'Terminal output', text });
+    await this.focus();
+  }
+
   async insertMention(): Promise<void> {
     const mention = this.options.editorContext.mention();
     if (mention) this.controller.tell({ type: 'insertText', text: `${mention} ` });
@@ -86,7 +92,7 @@ export class ChatPanel {
 
   async showHistory(): Promise<void> {
     await Promise.all([this.options.reveal(), this.controller.receive({ type: 'listHistory' })]);
-    this.controller.tell({ type: 'showHistory' });
+    this.controller.tell({ type: 'showScreen', screen: 'history' });
   }
 
   dispose(): void {

@@ -1,5 +1,6 @@
 import type { CommentReply, CommentThread } from 'vscode';
 import type { FixRequest } from './quick-fix';
+import { terminalOutput, terminalSelection } from './terminals';
 import type { RedlineWindow } from './window';
 
 /** The commands of package.json. A title bar's button passes its editor's address as the argument. */
@@ -7,6 +8,8 @@ export const commands: Record<string, (redline: RedlineWindow, argument: unknown
   'redline.openChat': ({ chat }) => chat.focus(),
   'redline.toggleFocus': ({ chat }) => chat.toggleFocus(),
   'redline.askAboutSelection': ({ chat }) => chat.askAboutSelection(),
+  'redline.askAboutTerminal': ({ chat }) => chat.askAboutTerminal(terminalOutput()),
+  'redline.askAboutTerminalSelection': async ({ chat }) => chat.askAboutTerminal(await terminalSelection()),
   'redline.explain': ({ editorActions }) => editorActions.explain(),
   'redline.addToChat': ({ editorActions }) => editorActions.addToChat(),
   'redline.fixProblem': ({ editorActions }, request) => editorActions.fix(request as FixRequest),

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { Agent } from '../../compose';
 import type { Attachment } from '../../protocol/attachments';
 import type { FileChange } from '../../protocol/changes';
+import { mentionOf } from '../../protocol/input';
 import { realPath } from '../../workspace/paths';
 import { addressOf, type DiffTarget } from './diffs/address';
 import { linesOf, namedPath, tabUris } from './documents';
@@ -69,7 +70,7 @@ export class EditorContext {
     const { startLine, endLine } = linesOf(editor.selection);
     const lines = startLine === endLine ? `#${startLine}` : `#${startLine}-${endLine}`;
     const name = this.agent.paths.label(source.path) + (editor.selection.isEmpty || source.where ? '' : lines);
-    return /\s/.test(name) ? `@"${name}"` : `@${name}`;
+    return mentionOf(name);
   }
 
   /** The panel's controller judges the path itself. */

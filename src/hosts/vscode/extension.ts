@@ -4,6 +4,7 @@ import { commands } from './commands';
 import { diffFileSystem } from './diffs/file-system';
 import { CHAT_VIEW, DIFF_SCHEME } from './names';
 import { registerQuickFix } from './quick-fix';
+import { watchTerminals } from './terminals';
 import type { RedlineWindow } from './window';
 
 let loading: Promise<RedlineWindow> | undefined;
@@ -17,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): (() => Promise<Redli
   context.subscriptions.push(
     diffChanged,
     registerQuickFix(),
+    watchTerminals(),
     vscode.window.registerWebviewViewProvider(
       CHAT_VIEW,
       { resolveWebviewView: async (view) => (await load()).showIn(view) },

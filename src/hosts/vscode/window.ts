@@ -9,6 +9,7 @@ import { workspaceRoots } from './documents';
 import { editorPort } from './editor';
 import { EditorActions } from './editor-actions';
 import { EditorContext } from './editor-context';
+import { editorSources } from './editor-sources';
 import { hostHandlers } from './host-commands';
 import { Keys } from './keys';
 import { languageServices } from './language/services';
@@ -18,6 +19,7 @@ import { watchReviewedFiles } from './review-watch';
 import { findRipgrep } from './ripgrep';
 import { watchSettings } from './settings-watch';
 import { Status } from './status';
+import { userTuning } from './tuning';
 
 const HOW_TO_CONNECT =
   'Run "Redline: Set API Key" with a key from platform.claude.com; a Claude subscription is not an API key.';
@@ -109,6 +111,8 @@ function createAgent(credentials: Credentials, { subscriptions }: vscode.Extensi
     model: modelOnDemand(() => credentials.connection(), HOW_TO_CONNECT),
     ripgrep,
     language: languageServices(ripgrep, subscriptions),
+    sources: editorSources,
+    tuning: userTuning,
     saveBeforeCommands: () => settings().get('saveBeforeCommands', true),
   });
 }

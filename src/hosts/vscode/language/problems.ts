@@ -98,7 +98,7 @@ export class ProblemFinder {
   }
 }
 
-function published(uri: vscode.Uri, diagnostics: readonly vscode.Diagnostic[]): Problem[] {
+export function published(uri: vscode.Uri, diagnostics: readonly vscode.Diagnostic[]): Problem[] {
   return diagnostics.flatMap(({ range, severity, source = '', code = '', message }): Problem[] => {
     const place = severity <= vscode.DiagnosticSeverity.Warning && placeAt(uri, range);
     if (!place) return [];

@@ -1,0 +1,31 @@
+import type { Command } from './commands';
+
+/** One row of the menu that `@` or `/` opens. */
+export interface Suggestion {
+  icon: string;
+  label: string;
+  detail: string;
+  /** What replaces the word being typed. */
+  text: string;
+}
+
+export const REPORTS = ['doctor', 'memory'] as const;
+export type ReportName = (typeof REPORTS)[number];
+
+export interface ReportRow {
+  level: 'pass' | 'warning' | 'error' | 'file';
+  title: string;
+  detail: string;
+  action?: { label: string; command: Command };
+}
+
+export type InputEvent =
+  | { type: 'suggestions'; query: string; suggestions: Suggestion[] }
+  | { type: 'report'; name: ReportName; rows: ReportRow[] };
+
+export const MAX_ATTACHED_BYTES = 50 * 2 ** 20;
+
+/** How a file, with or without `#10-20`, is written in a message. */
+export function mentionOf(name: string): string {
+  return /\s/.test(name) ? `@"${name}"` : `@${name}`;
+}
