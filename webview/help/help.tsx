@@ -32,7 +32,7 @@ export function Help(): JSX.Element {
     description,
   ]);
   return (
-    <ScreenFrame title="Help">
+    <ScreenFrame name="Help">
       <p class="faint">You can also ask Redline how it works. It answers from its manual.</p>
       <Terms title="Commands" entries={commands} />
       <Terms title="Mentions" entries={MENTIONS} />

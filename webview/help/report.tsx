@@ -20,7 +20,7 @@ export function Report({ name }: { name: ReportName }): JSX.Element {
   useLayoutEffect(ask, [name]);
   const rows = report.value?.name === name ? report.value.rows : undefined;
   return (
-    <ScreenFrame title={TITLES[name]}>
+    <ScreenFrame name={TITLES[name]}>
       {rows ? (
         <>
           <ul class="report">
