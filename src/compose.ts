@@ -26,9 +26,9 @@ import { memoryFolder } from './context/memory';
 import type { Values } from './context/settings/file';
 import { SettingsLoader } from './context/settings/loader';
 import type { Stage } from './protocol/changes';
-import type { HistoryEntry } from './protocol/events';
 import { DEFAULT_MODEL, modelInfo } from './protocol/models';
 import { ConversationStore } from './store/conversations';
+import { Library } from './store/library';
 import { TrustStore } from './store/trust';
 import { builtInTools } from './tools/built-in';
 import { lspTool } from './tools/lsp/lsp';
@@ -78,6 +78,7 @@ const UNATTENDED_PATIENCE_MS = 16_000;
 export class Agent {
   readonly paths: Paths;
   readonly store: ConversationStore;
+  readonly library: Library;
   readonly settings: SettingsLoader;
   readonly trust: TrustStore;
   private readonly policies: PolicySource;
@@ -92,6 +93,7 @@ export class Agent {
     this.redlineHome = realPath(path.resolve(host.env.REDLINE_HOME || path.join(home, '.redline')));
     this.store = new ConversationStore(this.redlineHome);
     this.claudeHome = path.resolve(host.env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'));
+    this.library = new Library(this.store, this.paths, this.claudeHome);
     this.trust = new TrustStore(this.redlineHome, this.paths.folder);
     this.settings = new SettingsLoader({
       claudeHome: this.claudeHome,
@@ -111,9 +113,8 @@ export class Agent {
     return { paths: this.paths, ripgrep: this.host.ripgrep, sources: this.host.sources, env: this.childEnv };
   }
 
-  /** This project's conversations, newest first. */
-  async history(): Promise<HistoryEntry[]> {
-    return (await this.store.list()).filter(({ folder }) => folder === this.paths.folder || !folder);
+  ripgrep(): Promise<string> {
+    return this.host.ripgrep();
   }
 
   /** Whether a file may go with a message merely because it is open. */
@@ -127,6 +128,7 @@ export class Agent {
   /** Opens a saved conversation, or a new one, which starts with `preferences`. */
   async open(id: string = randomUUID(), preferences: Partial<Preferences> = {}): Promise<Conversation> {
     const { host, paths, store } = this;
+    await this.library.admit(id);
     const settings = await this.settings.load();
     const model = modelInfo(preferences.model ?? (host.env.ANTHROPIC_MODEL || settings.model) ?? DEFAULT_MODEL).id;
     const defaults = { mode: startingMode(settings, preferences.mode), model, effort: preferences.effort };
@@ -161,7 +163,7 @@ export class Agent {
     const checkpoints = new Checkpoints({ journal, review, sets, files: versioned, paths, host });
     const undo = undoTool(paths, (turns) => checkpoints.planUndo(turns));
     const { interactive } = host;
-    const planFolder = path.join(this.redlineHome, 'plans', id);
+    const planFolder = store.planFolder(id);
     const places = { paths, claudeHome: this.claudeHome, env: this.childEnv, settings: this.settings, fileWatch };
     const permissions = new Permissions({
       journal,

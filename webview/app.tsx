@@ -6,6 +6,7 @@ import { Settings } from './composer/settings';
 import { Banner, Dock } from './dock/dock';
 import { Help } from './help/help';
 import { Report } from './help/report';
+import { Find } from './history/find';
 import { History } from './history/history';
 import { Inspector } from './inspector/inspector';
 import { PermissionNotices } from './permissions/notices';
@@ -21,6 +22,7 @@ export function App(): JSX.Element {
   return (
     <main class="app" onDragOver={onDragOver} onDrop={onDrop}>
       <Banner />
+      <Find />
       <div class="stage">
         {/* A screen lies over the transcript, which so keeps its scroll position. */}
         <div class="stage-layer" inert={screen !== undefined || rewindShown.value}>

@@ -2,12 +2,17 @@
 import type { Command } from '../src/protocol/commands';
 import type { PanelEvent } from '../src/protocol/events';
 
-declare function acquireVsCodeApi(): { postMessage(command: Command): void };
+declare function acquireVsCodeApi(): { postMessage(command: Command): void; setState(state: unknown): void };
 
 const host = acquireVsCodeApi();
 
 export function send(command: Command): void {
   host.postMessage(command);
+}
+
+/** What a tab comes back to after a reload. */
+export function remember(conversationId: string): void {
+  host.setState({ conversationId });
 }
 
 export function listen(receive: (events: PanelEvent[]) => void): void {

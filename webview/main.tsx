@@ -5,11 +5,12 @@ import { render } from 'preact';
 import type { ConversationEvent, PanelEvent } from '../src/protocol/events';
 import type { Screen } from '../src/protocol/slash';
 import { App } from './app';
-import { listen, send } from './channel';
+import { listen, remember, send } from './channel';
 import { draft } from './composer/draft';
 import { menu } from './composer/menu';
 import { openModelPicker } from './composer/settings';
 import { report } from './help/report';
+import { showFind } from './history/find';
 import { showHistory } from './history/history';
 import { receiveInspection } from './inspector/state';
 import { onKeys } from './keys';
@@ -41,6 +42,7 @@ function receive(events: PanelEvent[]): void {
     else if (event.type === 'showScreen') showScreen(event.screen);
     else if (event.type === 'inspection' || event.type === 'inspectedText') receiveInspection(event);
     else ofConversation.push(event);
+    if (event.type === 'snapshot') remember(event.snapshot.status.id);
     if (event.type === 'snapshot' || event.type === 'focusInput') shownScreen.value = undefined;
   }
   fold(ofConversation);
@@ -56,7 +58,7 @@ window.addEventListener('focus', reportFocus);
 window.addEventListener('blur', reportFocus);
 document.addEventListener(
   'keydown',
-  onKeys({ Escape: (event) => (working.value ? send({ type: 'stop' }) : onIdleEscape(event)) }),
+  onKeys({ 'Mod+f': showFind, Escape: (event) => (working.value ? send({ type: 'stop' }) : onIdleEscape(event)) }),
 );
 send({ type: 'ready' });
 if (document.hasFocus()) reportFocus();

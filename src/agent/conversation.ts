@@ -2,7 +2,7 @@ import { callHandler, type CommandOf, type ConversationCommand, type Handlers } 
 import type { ReportName, ReportRow } from '../protocol/input';
 import { modelInfo } from '../protocol/models';
 import type { View } from '../protocol/view';
-import { messageOf, shortened } from '../protocol/wording';
+import { messageOf, titleFrom } from '../protocol/wording';
 import type { UserMessage } from '../store/entries';
 import type { Workspace } from '../workspace/workspace';
 import { compact } from './compaction/compact';
@@ -29,7 +29,6 @@ export interface ConversationParts extends TurnOptions {
   reportFacts: ReportFacts;
 }
 
-const TITLE_CHARACTERS = 80;
 const MAX_MESSAGE_CHARACTERS = 2_000_000;
 const LOCK_CHECK_MS = 1000;
 
@@ -154,6 +153,10 @@ export class Conversation {
     return (await import('./reports/reports')).REPORT_MAKERS[name](this.parts.reportFacts);
   }
 
+  showTitle(title: string): void {
+    this.parts.journal.setStatus({ title });
+  }
+
   report(error: unknown): void {
     this.parts.journal.flash('error', messageOf(error));
   }
@@ -223,8 +226,7 @@ export class Conversation {
 
   private ensureLog(firstWords: string): void {
     const { journal } = this.parts;
-    if (!journal.log.exists)
-      journal.begin(shortened(firstWords.slice(0, 1000).trim().replace(/\s+/g, ' '), TITLE_CHARACTERS));
+    if (!journal.log.exists) journal.begin(titleFrom(firstWords));
   }
 
   private async load(asWriter: boolean): Promise<void> {

@@ -58,14 +58,14 @@ export class Journal {
 
   /** Replaces the state and the transcript with what the log holds. */
   async load(readOnly: boolean): Promise<void> {
-    const { header, entries, damagedLines } = await this.log.load();
+    const { title = '', entries, damagedLines } = await this.log.load();
     const items = new Map<string, Item>();
     this.state = new ConversationState(this.defaults);
     for (const entry of entries) {
       this.state.apply(entry);
       for (const item of itemsOf(entry)) items.set(item.id, readOnly ? item : interrupted(item));
     }
-    const status = { ...this.view.status, ...this.derivedStatus(), title: header?.title ?? '', readOnly };
+    const status = { ...this.view.status, ...this.derivedStatus(), title, readOnly };
     this.emit({ type: 'snapshot', snapshot: { status, items: [...items.values()], changes: [] } });
     if (damagedLines > 0) this.flash('warning', `Parts of ${this.log.file} are damaged. This is what could be read.`);
   }

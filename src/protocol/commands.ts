@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { MAX_ATTACHED_BYTES, REPORTS } from './input';
+import { historyCommands, historyHostCommands } from './history-commands';
 import { EFFORTS } from './models';
 import { MODES } from './modes';
 import { permissionCommands, rememberSchema } from './permission-commands';
@@ -82,8 +83,7 @@ const panelCommands = [
   command('makeReport', { name: z.enum(REPORTS) }),
   command('removeChip', { id: z.string() }),
   command('newConversation', {}),
-  command('openConversation', { id: z.string() }),
-  command('listHistory', {}),
+  ...historyCommands,
   command('inspect', {}),
   /** Asks for the text of an item of the last inspection. */
   command('inspectItem', { id: z.string() }),
@@ -97,6 +97,7 @@ const hostCommands = [
   command('openLink', { url: z.url({ protocol: /^https?$/ }) }),
   command('useCode', { action: z.enum(['copy', 'insert', 'apply']), code: z.string() }),
   command('connect', {}),
+  ...historyHostCommands,
   command('previewHtml', { title: z.string(), html: z.string() }),
   command('focusChanged', { focused: z.boolean() }),
 ] as const;

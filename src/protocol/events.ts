@@ -1,6 +1,7 @@
 import type { Chip } from './attachments';
 import type { FileChange } from './changes';
 import type { InputEvent } from './input';
+import type { HistoryState } from './history';
 import type { InspectionEvent } from './inspection';
 import type { Item } from './items';
 import type { Effort } from './models';
@@ -55,22 +56,14 @@ export type ConversationEvent =
   | { type: 'change'; change: FileChange }
   | { type: 'removeChange'; key: string };
 
-export interface HistoryEntry {
-  id: string;
-  title: string;
-  folder: string;
-  updatedAt: number;
-}
-
 /** What belongs to the panel and its host, not to a conversation. */
-export interface PanelState {
+export interface PanelState extends HistoryState {
   connected: boolean;
   /** Restricted Mode: the agent only reads. */
   restricted: boolean;
   /** Set when the model is not a real one. */
   banner: string | null;
   chips: Chip[];
-  history: HistoryEntry[];
 }
 
 export type PanelEvent =

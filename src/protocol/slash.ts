@@ -45,6 +45,8 @@ export const SLASH_COMMANDS: SlashCommand[] = [
   { name: 'context', description: 'Show what the model is sent', meaning: opens('context') },
   { name: 'cost', description: 'Show what this conversation has cost', meaning: opens('cost') },
   { name: 'doctor', description: 'Check the key, connection, tools and settings', meaning: opens('doctor') },
+  { name: 'export', description: 'Open this conversation as Markdown', meaning: () => ({ type: 'exportMarkdown' }) },
+  { name: 'fork', description: 'Go on in a copy of this conversation', meaning: () => ({ type: 'forkConversation' }) },
   { name: 'help', description: 'List the commands and keys', meaning: opens('help') },
   { name: 'memory', description: 'Open the instruction and memory files', meaning: opens('memory') },
   {
@@ -59,6 +61,12 @@ export const SLASH_COMMANDS: SlashCommand[] = [
     description: 'Explore and propose a plan, changing nothing',
     argumentHint: '[task]',
     meaning: (task) => ({ type: 'plan', task }),
+  },
+  {
+    name: 'rename',
+    description: 'Name this conversation',
+    argumentHint: '[name]',
+    meaning: (title) => ({ type: 'renameConversation', title }),
   },
   { name: 'resume', description: 'Open an earlier conversation', meaning: opens('history') },
   { name: 'rewind', description: 'Go back to an earlier message', meaning: opens('rewind') },

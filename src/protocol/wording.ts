@@ -13,6 +13,12 @@ export function shortened(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 }
 
+const TITLE_CHARACTERS = 80;
+
+export function titleFrom(text: string): string {
+  return shortened(text.slice(0, 1000).trim().replace(/\s+/g, ' '), TITLE_CHARACTERS);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,15 +1,25 @@
-import fs from 'node:fs/promises';
+import fs from 'node:fs';
 import path from 'node:path';
-import type { HistoryEntry } from '../protocol/events';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import type { HistoryEntry } from '../protocol/history';
+import { messageOf } from '../protocol/wording';
+import { readAbout } from './about';
+import { LOG_VERSION, type Header } from './entries';
 import { ConversationLog, parseHeader } from './log';
 
 const HEADER_BYTES = 8192;
+const SLICE_MS = 8;
+
+export type Described = HistoryEntry & Pick<Header, 'mark'>;
 
 /** The conversations under Redline's home folder. */
 export class ConversationStore {
-  private readonly folder: string;
+  readonly folder: string;
+  /** A header never changes, so it is read once. */
+  private readonly headers = new Map<string, Header>();
+  private readonly buffer = Buffer.allocUnsafe(HEADER_BYTES);
 
-  constructor(redlineHome: string) {
+  constructor(private readonly redlineHome: string) {
     this.folder = path.join(redlineHome, 'conversations');
   }
 
@@ -17,26 +27,61 @@ export class ConversationStore {
     return new ConversationLog(this.file(id, 'jsonl'));
   }
 
-  /** Newest first. A log that cannot be read is listed too, so that it is never lost from sight. */
-  async list(): Promise<HistoryEntry[]> {
-    const names = await fs.readdir(this.folder).catch((): string[] => []);
-    const entries: HistoryEntry[] = [];
-    const ids = names.flatMap((name) => /^([\w-]+)\.jsonl$/.exec(name)?.[1] ?? []);
-    // In batches, to stay within the limit on open files.
-    for (let start = 0; start < ids.length; start += 64) {
-      entries.push(...(await Promise.all(ids.slice(start, start + 64).map((id) => this.describe(id)))));
+  /** A log that cannot be read is listed too, so that it is never lost from sight. */
+  async list(): Promise<Described[]> {
+    const names = new Set(await this.names());
+    const entries: Described[] = [];
+    // Short blocking slices are several times faster than four asynchronous calls a file.
+    let sliceEnd = performance.now() + SLICE_MS;
+    for (const name of names) {
+      const id = /^([\w-]+)\.jsonl$/.exec(name)?.[1];
+      if (id) entries.push(this.describe(id, names.has(`${name}.about`)));
+      if (performance.now() < sliceEnd) continue;
+      await letOthersRun();
+      sliceEnd = performance.now() + SLICE_MS;
     }
-    return entries.sort((first, second) => second.updatedAt - first.updatedAt);
+    return entries;
+  }
+
+  describe(id: string, mayHaveAbout = true): Described {
+    const file = this.file(id, 'jsonl');
+    const entry: Described = { id, file, title: 'Damaged conversation', folder: '', updatedAt: 0 };
+    try {
+      entry.updatedAt = fs.statSync(file).mtimeMs;
+      const { title, folder, mark, version } = this.headerOf(file);
+      Object.assign(entry, { title, folder, mark });
+      if (version > LOG_VERSION) entry.problem = 'A newer Redline wrote it.';
+    } catch (error) {
+      entry.problem = messageOf(error);
+    }
+    return mayHaveAbout ? { ...entry, ...readAbout(file) } : entry;
+  }
+
+  /** Removes the log and all that lies beside it. The log goes last, so what a failure leaves is still listed. */
+  async delete(id: string): Promise<void> {
+    const log = this.log(id);
+    log.lockForWork();
+    try {
+      const beside = (await this.names())
+        .filter((name) => name.startsWith(`${id}.`) && !/\.jsonl(\.lock)?$/.test(name))
+        .map((name) => path.join(this.folder, name));
+      for (const file of [...beside, this.planFolder(id), log.file]) {
+        await fs.promises.rm(file, { recursive: true, force: true });
+      }
+      this.headers.delete(log.file);
+    } finally {
+      log.close();
+    }
   }
 
   readDraft(id: string): Promise<string> {
-    return fs.readFile(this.file(id, 'draft'), 'utf8').catch(() => '');
+    return fs.promises.readFile(this.file(id, 'draft'), 'utf8').catch(() => '');
   }
 
   async writeDraft(id: string, draft: string): Promise<void> {
-    if (!draft) return fs.rm(this.file(id, 'draft'), { force: true });
-    await fs.mkdir(this.folder, { recursive: true, mode: 0o700 });
-    await fs.writeFile(this.file(id, 'draft'), draft, { mode: 0o600 });
+    if (!draft) return fs.promises.rm(this.file(id, 'draft'), { force: true });
+    await fs.promises.mkdir(this.folder, { recursive: true, mode: 0o700 });
+    await fs.promises.writeFile(this.file(id, 'draft'), draft, { mode: 0o600 });
   }
 
   /** Where the whole of a long command output goes. */
@@ -44,27 +89,33 @@ export class ConversationStore {
     return this.file(id, 'output');
   }
 
-  private file(id: string, extension: string): string {
-    if (!/^[\w-]+$/.test(id)) throw new Error(`"${id}" is not a conversation id.`);
-    return path.join(this.folder, `${id}.${extension}`);
+  planFolder(id: string): string {
+    return path.join(this.redlineHome, 'plans', id);
   }
 
-  private async describe(id: string): Promise<HistoryEntry> {
-    const unreadable = { id, title: `Damaged conversation (${id})`, folder: '', updatedAt: 0 };
-    const handle = await fs.open(this.file(id, 'jsonl')).catch(() => undefined);
-    if (!handle) return unreadable;
+  private file(id: string, extension: string): string {
+    if (!/^[\w-]+$/.test(id)) throw new Error(`"${id}" is not a conversation id.`);
+    return `${this.folder}${path.sep}${id}.${extension}`;
+  }
+
+  private names(): Promise<string[]> {
+    return fs.promises.readdir(this.folder).catch(() => []);
+  }
+
+  private headerOf(file: string): Header {
+    const header = this.headers.get(file) ?? parseHeader(this.firstLine(file));
+    if (!header) throw new Error('Its first line cannot be read.');
+    this.headers.set(file, header);
+    return header;
+  }
+
+  private firstLine(file: string): string {
+    const descriptor = fs.openSync(file, 'r');
     try {
-      const [{ buffer, bytesRead }, { mtimeMs }] = await Promise.all([
-        handle.read(Buffer.allocUnsafe(HEADER_BYTES), 0, HEADER_BYTES, 0),
-        handle.stat(),
-      ]);
-      const { title, folder } =
-        parseHeader(buffer.toString('utf8', 0, bytesRead).split('\n', 1)[0] ?? '') ?? unreadable;
-      return { id, title, folder, updatedAt: mtimeMs };
-    } catch {
-      return unreadable;
+      const start = this.buffer.subarray(0, fs.readSync(descriptor, this.buffer));
+      return start.toString('utf8', 0, start.indexOf('\n') + 1 || undefined);
     } finally {
-      await handle.close();
+      fs.closeSync(descriptor);
     }
   }
 }

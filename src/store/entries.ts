@@ -4,6 +4,7 @@ import type { Stage } from '../protocol/changes';
 import type { Item, ToolItem } from '../protocol/items';
 import type { Effort } from '../protocol/models';
 import type { Mode } from '../protocol/modes';
+import type { MovedFact } from './moving';
 import type { PermissionFact } from './permission-facts';
 import type { RewoundFact, TouchedFact } from './checkpoints';
 import type { Task } from '../protocol/tasks';
@@ -16,6 +17,8 @@ export interface Header {
   version: number;
   folder: string;
   title: string;
+  /** Tells the folder again after it has moved. */
+  mark?: string;
 }
 
 export type ResultContent = NonNullable<Anthropic.ToolResultBlockParam['content']>;
@@ -112,6 +115,7 @@ export type Fact =
   | { type: 'compaction'; summary: string; text: string }
   /** The second: all thinking so far is dropped, and so are the images and PDFs of these messages. */
   | { type: 'repair'; mediaIn: number[] | 'all' }
+  | MovedFact
   | TouchedFact
   | RewoundFact
   | PermissionFact

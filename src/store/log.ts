@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
+import { readAbout } from './about';
 import { LOG_VERSION, type Entry, type Fact, type Header } from './entries';
 import { LoggedImages } from './images';
 import { WriterLock } from './lock';
+import { followMoves, markOf } from './moving';
 
 const headerSchema = z.object({
   type: z.literal('header'),
@@ -15,7 +18,7 @@ const headerSchema = z.object({
 const envelopeSchema = z.object({ type: z.string(), id: z.string(), parentId: z.string().nullable() });
 
 export interface LoadedLog {
-  header?: Header;
+  title?: string;
   /** The current branch, oldest first. */
   entries: Entry[];
   /** Lines that could not be read. A torn last line does not count. */
@@ -52,10 +55,26 @@ export class ConversationLog {
     this.descriptor ??= fs.openSync(this.file, 'a', 0o600);
   }
 
+  /** Keeps other writers out until `close`, for work on a conversation that is not open. */
+  lockForWork(): void {
+    if (this.heldElsewhere)
+      throw new Error('That conversation is open in another window or terminal. Close it there first.');
+    this.lock.take();
+  }
+
+  /** A whole log at once, or none. A fact that comes from another log keeps its id and time. */
+  async createWith(folder: string, title: string, facts: Fact[]): Promise<void> {
+    const entries = facts.map((fact) => ({ id: newId(), at: Date.now(), ...fact }));
+    const chained = entries.map((entry, index) => ({ ...entry, parentId: entries[index - 1]?.id ?? null }));
+    const text = [headerFor(folder, title), ...chained].map((line) => `${JSON.stringify(line)}\n`).join('');
+    await fs.promises.mkdir(path.dirname(this.file), { recursive: true, mode: 0o700 });
+    await writeFileAtomic(this.file, text, { mode: 0o600 });
+  }
+
   create(folder: string, title: string): void {
     fs.mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
     this.takeOver();
-    this.writeLine({ type: 'header', version: LOG_VERSION, folder, title } satisfies Header);
+    this.writeLine(headerFor(folder, title));
   }
 
   async load(): Promise<LoadedLog> {
@@ -68,7 +87,11 @@ export class ConversationLog {
     this.images = new LoggedImages();
     const { branch, gaps } = currentBranch(parseEntries(lines, this.images));
     this.lastId = branch.at(-1)?.id ?? null;
-    return { header, entries: branch, damagedLines: gaps + (header ? 0 : 1) };
+    return {
+      title: readAbout(this.file)?.title ?? header?.title,
+      entries: branch,
+      damagedLines: gaps + (header ? 0 : 1),
+    };
   }
 
   /** The entries of all branches, in the order they were written. */
@@ -78,7 +101,7 @@ export class ConversationLog {
 
   /** With `parentId`, the entry starts a new branch there. */
   append(fact: Fact, parentId = this.lastId): Entry {
-    const entry = { id: randomUUID().slice(-12), parentId, at: Date.now(), ...fact };
+    const entry = { id: newId(), parentId, at: Date.now(), ...fact };
     this.writeLine(this.images.packed(entry));
     this.lastId = entry.id;
     return this.images.unpacked(entry);
@@ -99,12 +122,24 @@ export class ConversationLog {
   }
 }
 
+function newId(): string {
+  return randomUUID().slice(-12);
+}
+
+function headerFor(folder: string, title: string): Header {
+  return { type: 'header', version: LOG_VERSION, folder, title, mark: markOf(folder) };
+}
+
+export function parseEntry(line: string): Entry | undefined {
+  return parseLine<Entry>(line, envelopeSchema);
+}
+
 export function parseHeader(line: string): Header | undefined {
   return parseLine<Header>(line, headerSchema);
 }
 
 function parseEntries(lines: string[], images = new LoggedImages()): Entry[] {
-  return lines.flatMap((line) => parseLine<Entry>(line, envelopeSchema) ?? []).map((entry) => images.unpacked(entry));
+  return followMoves(lines.flatMap((line) => parseEntry(line) ?? [])).map((entry) => images.unpacked(entry));
 }
 
 function parseLine<Value>(line: string, schema: z.ZodType): Value | undefined {
@@ -117,9 +152,11 @@ function parseLine<Value>(line: string, schema: z.ZodType): Value | undefined {
 }
 
 /** Follows parents from the newest entry. Where a parent is lost, the line above stands in for it. */
-export function currentBranch(entries: Entry[]): { branch: Entry[]; gaps: number } {
+export function currentBranch<Line extends Pick<Entry, 'id' | 'parentId'>>(
+  entries: Line[],
+): { branch: Line[]; gaps: number } {
   const positions = new Map(entries.map((entry, position) => [entry.id, position]));
-  const branch: Entry[] = [];
+  const branch: Line[] = [];
   let gaps = 0;
   let position = entries.length - 1;
   for (let entry = entries[position]; entry; entry = entries[position]) {

@@ -18,13 +18,13 @@ test('the log is private, holds no key, and is listed under its first words', as
   const { file, agent, id, env } = await savedConversation();
   expect([file, path.dirname(file)].map((made) => fs.statSync(made).mode & 0o777)).toEqual([0o600, 0o700]);
   expect(fs.readFileSync(file, 'utf8')).not.toContain(env.ANTHROPIC_API_KEY);
-  expect(await agent.history()).toMatchObject([{ id, title: 'Go.' }]);
+  expect(await agent.library.list()).toMatchObject([{ id, title: 'Go.' }]);
 });
 
 test('a conversation with no message leaves nothing, yet keeps its choices for the first one', async () => {
   const { handle, agent, turn, conversation, open } = await startAgent();
   await handle({ type: 'setMode', mode: 'acceptEdits' });
-  expect(await agent.history()).toEqual([]);
+  expect(await agent.library.list()).toEqual([]);
   await turn();
   await conversation.close();
   expect((await open(conversation.id)).status().mode).toBe('acceptEdits');

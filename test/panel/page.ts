@@ -15,7 +15,16 @@ const POLICY = "default-src 'none'; script-src 'nonce-test'; style-src 'self'; f
 const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><link rel="stylesheet" href="panel.css">
 <div id="root"></div><script type="module" nonce="test" src="panel.js"></script></html>`;
 const TYPES = { '': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.ttf': 'font/ttf' };
-const HOST_COMMANDS = ['openFile', 'openDiff', 'openLink', 'useCode', 'connect', 'focusChanged'];
+const HOST_COMMANDS = [
+  'openFile',
+  'openDiff',
+  'openLink',
+  'useCode',
+  'connect',
+  'openInTab',
+  'exportMarkdown',
+  'focusChanged',
+];
 
 const server = http.createServer(({ url }, response) => {
   const file = inRoot('dist/webview', path.basename(url));
@@ -61,7 +70,9 @@ export async function openPanel(options = {}) {
     commands.push(JSON.parse(json));
     void controller.receive(JSON.parse(json));
   });
-  await page.addInitScript('acquireVsCodeApi = () => ({ postMessage: (sent) => toHost(JSON.stringify(sent)) })');
+  await page.addInitScript(
+    'acquireVsCodeApi = () => ({ setState() {}, postMessage: (sent) => toHost(JSON.stringify(sent)) })',
+  );
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
   await page.getByRole('log').waitFor();
   const message = page.getByRole('textbox', { name: 'Message' });

@@ -1,42 +1,49 @@
 import './history.css';
+import { signal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { MAX_QUERY_CHARACTERS } from '../../src/protocol/history';
 import { send } from '../channel';
-import { draft } from '../composer/draft';
-import { Button, Field, IconButton } from '../controls';
+import { Button, Field, IconButton, Note } from '../controls';
 import { stepFocus } from '../focus';
 import { onKeys } from '../keys';
 import { closeScreen, shownScreen } from '../screen';
-import { conversationId, panel } from '../state';
+import { panel } from '../state';
+import { EntryRow } from './entry';
 
 const PAGE_ENTRIES = 100;
-const AGE_UNITS = [
-  ['year', 365 * 86_400_000],
-  ['month', 30 * 86_400_000],
-  ['day', 86_400_000],
-  ['hour', 3_600_000],
-  ['minute', 60_000],
-] as const;
+const SEARCH_AFTER_MS = 150;
+
+const everywhere = signal(false);
 
 export function showHistory(): void {
   shownScreen.value = 'history';
-  send({ type: 'listHistory' });
+  send({ type: 'listHistory', everywhere: everywhere.value });
 }
 
-function open(id: string): void {
-  draft.flush();
-  if (id !== conversationId.value) send({ type: 'openConversation', id });
-  closeScreen();
+function listEverywhere(all: boolean): void {
+  everywhere.value = all;
+  showHistory();
 }
 
 export function History(): JSX.Element {
-  const [filter, setFilter] = useState('');
+  const [query, setQuery] = useState('');
   const [limit, setLimit] = useState(PAGE_ENTRIES);
   const list = useRef<HTMLUListElement>(null);
-  useLayoutEffect(() => list.current!.scrollTo(0, 0), [filter]);
-  const words = folded(filter).split(/\s+/);
-  const found = panel.value.history.filter(({ title }) => words.every((word) => folded(title).includes(word)));
-  const step = (by: number): void => stepFocus(list.current!.parentElement!, 'input, .list-row', by);
+  const { history, found, historyProblem } = panel.value;
+  useLayoutEffect(() => list.current!.scrollTo(0, 0), [query]);
+  useEffect(() => {
+    const timer = setTimeout(() => query && send({ type: 'searchHistory', query }), SEARCH_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [query, history]);
+
+  const answer = found?.query === query ? found : undefined;
+  const excerpts = new Map(answer?.hits.map(({ id, excerpt }) => [id, excerpt]));
+  const words = folded(query).split(/\s+/);
+  const matches = history.filter(
+    ({ id, title }) => excerpts.has(id) || words.every((word) => folded(title).includes(word)),
+  );
+  const step = (by: number): void => stepFocus(list.current!.parentElement!, '.history-head input, .list-row', by);
   return (
     <section
       class="stage-layer history column"
@@ -45,34 +52,40 @@ export function History(): JSX.Element {
     >
       <div class="history-head">
         <Field
-          label="Filter conversations"
+          label="Search conversations"
           takesFocus
-          onInput={setFilter}
-          keys={{ Enter: () => found[0] && open(found[0].id) }}
+          onInput={(text) => setQuery(text.trim().slice(0, MAX_QUERY_CHARACTERS))}
+          keys={{ Enter: () => list.current!.querySelector<HTMLElement>('.list-row')?.click() }}
         />
         <IconButton icon="close" label="Close history" onClick={closeScreen} />
       </div>
-      <ul ref={list}>
-        {found.slice(0, limit).map(({ id, title, folder, updatedAt }) => (
-          <li key={id}>
-            <button
-              class="plain list-row"
-              title={`${title}\n${folder}`}
-              aria-current={id === conversationId.value}
-              onClick={() => open(id)}
-            >
-              <span class="clipped">{title}</span> <span class="faint age">{ageOf(updatedAt)}</span>
-            </button>
-          </li>
+      <div class="history-scopes">
+        {[false, true].map((all) => (
+          <button class="plain" aria-pressed={all === everywhere.value} onClick={() => listEverywhere(all)}>
+            {all ? 'All projects' : 'This project'}
+          </button>
         ))}
-        {found.length > limit && (
+      </div>
+      {historyProblem && (
+        <div role="alert">
+          <Note level="error">{historyProblem}</Note>
+        </div>
+      )}
+      <ul ref={list}>
+        {matches.slice(0, limit).map((entry) => (
+          <EntryRow key={entry.id} entry={entry} excerpt={excerpts.get(entry.id)} query={query} />
+        ))}
+        {matches.length > limit && (
           <li>
             <Button look="quiet" onClick={() => setLimit(limit + PAGE_ENTRIES)}>
               Show more
             </Button>
           </li>
         )}
-        {found.length === 0 && <li class="faint">{filter ? 'No conversation matches.' : 'No conversations yet.'}</li>}
+        {answer?.more && <li class="faint">Older conversations may match too. Type more to narrow the search.</li>}
+        {matches.length === 0 && (
+          <li class="faint">{!query ? 'No conversations yet.' : answer ? 'No conversation matches.' : 'Searching…'}</li>
+        )}
       </ul>
     </section>
   );
@@ -81,12 +94,4 @@ export function History(): JSX.Element {
 /** Without case or accents, so that "tieng" finds "Tiếng". */
 function folded(text: string): string {
   return text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
-}
-
-const relativeTime = new Intl.RelativeTimeFormat('en', { style: 'narrow' });
-
-function ageOf(time: number): string {
-  const age = Date.now() - time;
-  const unit = AGE_UNITS.find(([, length]) => age >= length);
-  return unit ? relativeTime.format(-Math.floor(age / unit[1]), unit[0]) : 'now';
 }

@@ -4,6 +4,7 @@ import type { Item, NoticeItem } from '../../src/protocol/items';
 import { send } from '../channel';
 import { Chips } from '../chips';
 import { Button, Chevron, Note, Twistie } from '../controls';
+import { MessageActions } from '../history/message-actions';
 import { Markdown } from '../markdown/markdown';
 import { RewindButton, RewindOffer } from '../rewind/rewind';
 import { itemSignal } from '../state';
@@ -20,6 +21,7 @@ function contentOf(item: Item): JSX.Element {
       return (
         <article aria-label="You">
           <div class="said-line">
+            <MessageActions messageId={item.id} />
             <RewindButton messageId={item.id} />
             <div class="said">{item.text}</div>
           </div>

@@ -13,11 +13,12 @@ import {
   type HostCommand,
   type PanelCommand,
 } from '../../protocol/commands';
-import type { PanelEvent, PanelState } from '../../protocol/events';
+import type { ConversationStatus, PanelEvent, PanelState } from '../../protocol/events';
 import { slashMeaning } from '../../protocol/slash';
 import type { UserMessage } from '../../store/entries';
 import type { OpenConversations } from './conversations';
 import { inputHandlers } from './input';
+import { HistoryDesk } from './history';
 import { Outbox } from './outbox';
 import { Tray } from './tray';
 
@@ -40,6 +41,7 @@ export interface PanelOptions {
 export class PanelController {
   private readonly outbox: Outbox;
   private readonly tray: Tray;
+  private readonly history: HistoryDesk;
   private readonly handlers: Handlers<PanelCommand | HostCommand>;
   private state: PanelState = { connected: true, restricted: false, banner: null, chips: [], history: [] };
   private remembered: Remembered;
@@ -59,16 +61,21 @@ export class PanelController {
     this.outbox = new Outbox(options.post);
     this.tray = new Tray(options.agent.paths);
     this.remembered = options.remembered;
+    this.history = new HistoryDesk({
+      ...options,
+      shown: () => this.shown?.conversation,
+      show: (id) => this.show(id),
+      update: (patch) => this.update(patch),
+      returnToInput: (message) => this.returnToInput(message),
+    });
     this.handlers = {
+      ...this.history.handlers,
       ...options.hostHandlers,
       ...inputHandlers(options.agent, this, () => this.shown!.conversation),
       ready: () => this.greet(),
       send: ({ text, untilEnd }) => this.send(text, untilEnd),
       editQueued: ({ id }) => this.editQueued(id),
-      rewind: async ({ messageId, scope }) => {
-        const message = await this.shown!.conversation.checkpoints.rewind(messageId, scope);
-        if (scope !== 'files') this.returnToInput(message);
-      },
+      rewind: ({ messageId, scope }) => this.history.rewind(messageId, scope),
       plan: async ({ task }) => {
         await this.shown!.conversation.permissions.setMode('plan');
         if (task) await this.send(task);
@@ -80,15 +87,17 @@ export class PanelController {
         this.showChips();
       },
       newConversation: () => this.show(randomUUID()),
-      openConversation: ({ id }) => this.show(id),
       inspect: () => this.inspect(),
       inspectItem: ({ id }) => this.emit({ type: 'inspectedText', id, text: this.inspected?.texts.get(id) ?? '' }),
-      listHistory: async () => this.update({ history: await options.agent.history() }),
     };
     this.inOrder = this.show(this.remembered.conversationId ?? randomUUID()).catch(async (error: unknown) => {
       await this.show(randomUUID());
       this.shown?.conversation.report(error);
     });
+  }
+
+  get shownStatus(): ConversationStatus | undefined {
+    return this.shown?.conversation.view.status;
   }
 
   /** The conversation on screen. */
@@ -101,7 +110,7 @@ export class PanelController {
   async receive(message: unknown): Promise<void> {
     const started = this.inOrder.then(() => ({ done: this.run(commandSchema.parse(message)) }));
     // A host's handler may wait for the user, and a decision for the disk; Stop must not wait behind either.
-    const holdsUpOthers = /^(ready|send|attach|saveDraft|rewind|undoRewind|\w+Conversation)$/.test(
+    const holdsUpOthers = /^(ready|send|attach|saveDraft|rewind|undoRewind|redoMessage|\w+Conversation)$/.test(
       String((message as Partial<Command> | null)?.type),
     );
     const finished = started.then(({ done }) => done).catch((error: unknown) => this.shown?.conversation.report(error));
@@ -160,6 +169,7 @@ export class PanelController {
 
   async dispose(): Promise<void> {
     const conversation = await this.conversation();
+    this.history.dispose();
     this.shown?.unsubscribe();
     await this.options.conversations.release(conversation);
   }
@@ -167,6 +177,7 @@ export class PanelController {
   private async run(command: Command): Promise<void> {
     if (command.type in this.handlers) return callHandler(this.handlers, command as PanelCommand | HostCommand);
     const { conversation } = this.shown!;
+    if (command.type === 'previewRewind') this.history.forgetRetry();
     await conversation.handle(command as ConversationCommand);
     if (command.type !== 'setMode' && command.type !== 'setModel') return;
     const { mode, model, effort } = conversation.view.status;

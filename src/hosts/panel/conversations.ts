@@ -7,6 +7,7 @@ export class OpenConversations {
   private readonly opened = new Map<string, { conversation: Promise<Conversation>; viewers: number }>();
   private readonly loaded = new Set<Conversation>();
   private readonly listeners = new Set<() => void>();
+  private readonly leavers = new Set<(id: string) => Promise<void> | void>();
 
   constructor(private readonly agent: Agent) {}
 
@@ -18,6 +19,26 @@ export class OpenConversations {
   onActivity(listener: () => void): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
+  }
+
+  /** Called, and waited for, when a conversation is about to be deleted. */
+  onDeleting(leave: (id: string) => Promise<void> | void): () => void {
+    this.leavers.add(leave);
+    return () => this.leavers.delete(leave);
+  }
+
+  async delete(id: string): Promise<void> {
+    const conversation = await this.opened.get(id)?.conversation;
+    if (conversation?.view.status.working) throw new Error('That conversation is working. Stop it first.');
+    // One that another window writes stays on screen, since the store will refuse.
+    if (!conversation?.view.status.readOnly) {
+      this.opened.delete(id);
+      for (const leave of this.leavers) await leave(id);
+      if (conversation) this.loaded.delete(conversation);
+      await conversation?.close();
+      this.announce();
+    }
+    await this.agent.store.delete(id);
   }
 
   /** Each `acquire` is paired with a `release`. */

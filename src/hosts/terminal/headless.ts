@@ -5,6 +5,7 @@ import { Agent } from '../../compose';
 import type { ConversationEvent } from '../../protocol/events';
 import type { Item } from '../../protocol/items';
 import { NO_EDITOR } from '../../workspace/editor';
+import { listing } from './list';
 import type { Options } from './options';
 import { applyPermissions } from './unattended';
 
@@ -14,29 +15,17 @@ const EXIT_CODES = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
 
 /** Runs one turn with nobody to ask. The answer goes to stdout, all else to stderr. Gives the exit code. */
 export async function runHeadless(options: Options, text: string): Promise<number> {
-  const { env } = process;
-  const connection = connectionFrom(env);
-  if (!connection) throw new Error(`No API key is set. ${HOW_TO_CONNECT}`);
-  const agent = new Agent({
-    roots: [process.cwd()],
-    env,
-    preferredEnvironment: 'inherited',
-    interactive: false,
-    trusted: () => true,
-    editor: NO_EDITOR,
-    model: modelOnDemand(() => Promise.resolve(connection), HOW_TO_CONNECT),
-    ripgrep: async () => (await import('@vscode/ripgrep')).rgPath,
-    saveBeforeCommands: () => false,
-    commandLine: options.permissions.settings,
-  });
-  const latest = options.continue ? (await agent.history()).find((entry) => entry.folder) : undefined;
+  if (!connectionFrom(process.env)) throw new Error(`No API key is set. ${HOW_TO_CONNECT}`);
+  const agent = createAgent(options);
+  const latest = options.continue ? (await agent.library.latest())?.id : undefined;
   if (options.continue && !latest) throw new Error('This folder has no conversation to continue.');
+  const saved = options.resume ? await agent.library.resolve(options.resume) : latest;
 
-  const conversation = await agent.open(latest?.id);
+  const conversation = await agent.open(saved);
   try {
     if (conversation.view.status.readOnly) throw new Error('That conversation is open in another window or terminal.');
     const earlier = new Set(conversation.view.items.keys());
-    if (!latest) for (const item of conversation.view.items.values()) reportProgress({ type: 'item', item });
+    if (!saved) for (const item of conversation.view.items.values()) reportProgress({ type: 'item', item });
     conversation.subscribe(reportProgress);
     for (const line of await applyPermissions(agent, conversation, options.permissions)) say(line);
     if (options.model) await conversation.handle({ type: 'setModel', model: options.model });
@@ -52,10 +41,32 @@ export async function runHeadless(options: Options, text: string): Promise<numbe
     await conversation.whenIdle();
     const answer = finalAnswer([...conversation.view.items.values()].filter((item) => !earlier.has(item.id)));
     if (answer) process.stdout.write(`${process.stdout.isTTY ? printable(answer) : answer}\n`);
+    if (process.stderr.isTTY) say(`To go on: redline -p --resume ${conversation.id}`);
     return exitCode ?? (conversation.view.status.unfinished ? 1 : 0);
   } finally {
     await conversation.close();
   }
+}
+
+export async function listConversations(options: Options): Promise<number> {
+  process.stdout.write(printable(listing(await createAgent(options).library.list())));
+  return 0;
+}
+
+function createAgent(options: Options): Agent {
+  const { env } = process;
+  return new Agent({
+    roots: [process.cwd()],
+    env,
+    preferredEnvironment: 'inherited',
+    interactive: false,
+    trusted: () => true,
+    editor: NO_EDITOR,
+    model: modelOnDemand(() => Promise.resolve(connectionFrom(env)), HOW_TO_CONNECT),
+    ripgrep: async () => (await import('@vscode/ripgrep')).rgPath,
+    saveBeforeCommands: () => false,
+    commandLine: options.permissions.settings,
+  });
 }
 
 function finalAnswer(items: Item[]): string {

@@ -16,6 +16,8 @@ Runs one turn in the current folder and prints the answer. Piped input is added 
   --model <id>              A model id, or opus, sonnet, haiku or fable
 ${PERMISSION_USAGE}
   -c, --continue            Go on with this folder's latest conversation
+  -r, --resume <id>         Go on with that conversation
+  --list                    List this folder's conversations, with their ids
   -h, --help                Show this text
   -v, --version             Show the version
 
@@ -30,6 +32,8 @@ export interface Options {
   help: boolean;
   version: boolean;
   continue: boolean;
+  list: boolean;
+  resume?: string;
   model?: string;
   permissions: PermissionOptions;
 }
@@ -44,10 +48,14 @@ export function parseOptions(args: string[]): Options {
         help: { type: 'boolean', short: 'h', default: false },
         version: { type: 'boolean', short: 'v', default: false },
         continue: { type: 'boolean', short: 'c', default: false },
+        resume: { type: 'string', short: 'r' },
+        list: { type: 'boolean', default: false },
         model: { type: 'string' },
         ...PERMISSION_FLAGS,
       },
     });
+    if (values.resume === '') throw new Error('--resume needs an id.');
+    if (values.resume && values.continue) throw new Error('Give either --resume or --continue.');
     if (values.model === '') throw new Error('--model needs a model id.');
     return { ...values, prompt: positionals.join(' '), permissions: permissionOptions(values) };
   } catch (error) {

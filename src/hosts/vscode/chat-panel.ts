@@ -38,6 +38,10 @@ export class ChatPanel {
     );
   }
 
+  get visible(): boolean {
+    return this.attached?.frame.visible ?? false;
+  }
+
   attach(frame: Frame): void {
     this.detach();
     const follower = new EditorFollower(() => this.followEditor());

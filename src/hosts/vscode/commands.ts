@@ -15,6 +15,7 @@ export const commands: Record<string, (redline: RedlineWindow, argument: unknown
   'redline.fixProblem': ({ editorActions }, request) => editorActions.fix(request as FixRequest),
   'redline.insertMention': ({ chat }) => chat.insertMention(),
   'redline.newConversation': ({ chat }) => chat.newConversation(),
+  'redline.newTab': ({ chats }) => chats.openTab(),
   'redline.showHistory': ({ chat }) => chat.showHistory(),
   'redline.stop': (redline) => redline.stop(),
   'redline.commentOnPlan': ({ plans }, reply) => plans.comment(reply as CommentReply),

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../protocol/wording';
 import { commands } from './commands';
 import { diffFileSystem } from './diffs/file-system';
-import { CHAT_VIEW, DIFF_SCHEME } from './names';
+import { CHAT_TAB, CHAT_VIEW, DIFF_SCHEME } from './names';
 import { registerQuickFix } from './quick-fix';
 import { watchTerminals } from './terminals';
 import type { RedlineWindow } from './window';
@@ -24,6 +24,10 @@ export function activate(context: vscode.ExtensionContext): (() => Promise<Redli
       { resolveWebviewView: async (view) => (await load()).showIn(view) },
       { webviewOptions: { retainContextWhenHidden: true } },
     ),
+    vscode.window.registerWebviewPanelSerializer(CHAT_TAB, {
+      deserializeWebviewPanel: async (tab, state?: { conversationId?: string }) =>
+        void (await load()).chats.showInTab(tab, state?.conversationId),
+    }),
     vscode.workspace.registerFileSystemProvider(
       DIFF_SCHEME,
       diffFileSystem(async () => (await load()).diffs.documents, diffChanged.event),

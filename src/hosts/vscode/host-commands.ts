@@ -15,6 +15,8 @@ export interface HostCommandOptions {
   keys: Keys;
   conversation: () => Promise<Conversation>;
   openDiff: (conversation: Conversation, request: DiffRequest) => Promise<void>;
+  openTab: (id: string) => Promise<void>;
+  markdownOf: (id: string) => Promise<string>;
   focusChanged: (focused: boolean) => void;
 }
 
@@ -31,6 +33,11 @@ export function hostHandlers(options: HostCommandOptions): Handlers<HostCommand>
     openLink: ({ url }) => vscode.env.openExternal(vscode.Uri.parse(url, true)),
     useCode: ({ action, code }) => codeActions[action](code),
     previewHtml: ({ title, html }) => previewHtml(title, html),
+    openInTab: ({ id }) => options.openTab(id),
+    exportMarkdown: async ({ id }) => {
+      const content = await options.markdownOf(id ?? (await options.conversation()).id);
+      await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'markdown', content }));
+    },
     connect: () => options.keys.ask(),
     focusChanged: ({ focused }) => options.focusChanged(focused),
   };

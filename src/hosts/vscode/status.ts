@@ -9,6 +9,7 @@ export class Status {
   private view?: vscode.WebviewView;
   private finishedUnseen = false;
   private wasWorking = false;
+  private unseen = 0;
 
   constructor(private readonly conversations: OpenConversations) {
     this.item.name = 'Redline';
@@ -28,6 +29,13 @@ export class Status {
   /** The user has been to the chat, so its end is no news any more. */
   markSeen(): void {
     this.finishedUnseen = false;
+    this.draw();
+  }
+
+  /** The conversations that have finished, or wait, out of sight. */
+  countUnseen(unseen: number): void {
+    if (unseen === this.unseen) return;
+    this.unseen = unseen;
     this.draw();
   }
 
@@ -52,9 +60,14 @@ export class Status {
     else if (views.some(({ status }) => status.unfinished)) this.show('$(debug-pause) Redline stopped');
     else this.show('$(check) Redline is done');
 
+    const news = [
+      this.unseen > 0 && `${counted(this.unseen, 'conversation')} to look at`,
+      pending.length > 0 && toReview,
+    ];
+    const tooltip = news.filter(Boolean).join(', ');
     // A zero hides the badge.
-    if (this.view && (this.view.badge?.value ?? 0) !== pending.length) {
-      this.view.badge = { value: pending.length, tooltip: pending.length > 0 ? toReview : '' };
+    if (this.view && (this.view.badge?.tooltip ?? '') !== tooltip) {
+      this.view.badge = { value: pending.length + this.unseen, tooltip };
     }
   }
 

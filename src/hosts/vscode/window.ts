@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
 import { modelOnDemand } from '../../agent/model/on-demand';
 import { Agent } from '../../compose';
+import type { PanelOptions, Remembered } from '../panel/controller';
 import { OpenConversations } from '../panel/conversations';
 import { ChatPanel } from './chat-panel';
+import { Chats } from './chats';
 import { Credentials } from './credentials';
 import { Diffs } from './diffs';
 import { workspaceRoots } from './documents';
@@ -31,6 +33,7 @@ export class RedlineWindow {
   readonly diffs: Diffs;
   readonly plans: PlanDocuments;
   readonly chat: ChatPanel;
+  readonly chats: Chats;
   readonly editorActions: EditorActions;
   private readonly editorContext: EditorContext;
   private readonly agent: Agent;
@@ -45,13 +48,28 @@ export class RedlineWindow {
     this.agent = createAgent(credentials, context);
     this.editorContext = new EditorContext(this.agent, (target) => this.diffs.documents.changeOf(target));
     this.conversations = new OpenConversations(this.agent);
-    this.chat = this.createPanel(CHAT_VIEW, () => vscode.commands.executeCommand(`${CHAT_VIEW}.focus`));
+    const remembered = (): Remembered => context.workspaceState.get(CHAT_VIEW, {});
+    this.chat = this.createPanel(() => vscode.commands.executeCommand(`${CHAT_VIEW}.focus`), {
+      remembered: remembered(),
+      remember: (value) => void context.workspaceState.update(CHAT_VIEW, value),
+    });
     this.editorActions = new EditorActions(this.chat, this.editorContext, this.agent);
     const restored = this.chat.controller.conversation();
     this.diffs = new Diffs(this.conversations, this.agent.paths, restored, diffChanged);
     this.plans = new PlanDocuments(this.conversations);
     this.status = new Status(this.conversations);
+    this.chats = new Chats({
+      conversations: this.conversations,
+      sideBar: this.chat,
+      extensionUri: context.extensionUri,
+      // VS Code itself remembers what a tab shows.
+      createPanel: (conversationId, reveal) =>
+        this.createPanel(reveal, { remembered: { ...remembered(), conversationId }, remember: () => {} }),
+      countUnseen: (unseen) => this.status.countUnseen(unseen),
+    });
     context.subscriptions.push(
+      this.chat,
+      this.chats,
       this.diffs,
       this.plans,
       this.status,
@@ -63,6 +81,7 @@ export class RedlineWindow {
 
   showIn(view: vscode.WebviewView): void {
     this.chat.attach(view);
+    view.onDidChangeVisibility(() => this.chats.changed());
     this.status.showBadgeOn(view);
   }
 
@@ -70,8 +89,10 @@ export class RedlineWindow {
     await Promise.all(this.conversations.all().map((conversation) => conversation.handle({ type: 'stop' })));
   }
 
-  /** `key` names what the panel comes back to after a reload. */
-  private createPanel(key: string, reveal: () => Thenable<unknown>): ChatPanel {
+  private createPanel(
+    reveal: () => Thenable<unknown>,
+    memory: Pick<PanelOptions, 'remembered' | 'remember'>,
+  ): ChatPanel {
     const { agent, conversations, context, keys } = this;
     const panel: ChatPanel = new ChatPanel({
       agent,
@@ -80,20 +101,24 @@ export class RedlineWindow {
       reveal,
       extensionUri: context.extensionUri,
       editorContext: this.editorContext,
-      remembered: context.workspaceState.get(key, {}),
-      remember: (remembered) => void context.workspaceState.update(key, remembered),
+      remembered: memory.remembered,
+      remember: (remembered) => {
+        memory.remember(remembered);
+        this.chats.changed();
+      },
       hostHandlers: hostHandlers({
         keys,
         paths: agent.paths,
         conversation: () => panel.controller.conversation(),
         openDiff: (conversation, request) => this.diffs.tabs.open(conversation, request),
+        openTab: (id) => this.chats.openTab(id),
+        markdownOf: async (id) => (await import('../panel/export')).markdownOf(agent, id),
         focusChanged: (focused) => {
           panel.focused = focused;
           this.status.markSeen();
         },
       }),
     });
-    context.subscriptions.push(panel);
     return panel;
   }
 }

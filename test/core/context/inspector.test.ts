@@ -35,7 +35,7 @@ test('before the first message it shows what would go, and starts nothing', asyn
   const { conversation, agent, fake, turn } = await startAgent({ files });
   const { inspection } = await conversation.inspect();
   expect(inLayer(inspection, 2).map(({ label }) => label)).toEqual(['CLAUDE.md']);
-  expect([inspection.cache, inspection.turns, await agent.history()]).toEqual([undefined, [], []]);
+  expect([inspection.cache, inspection.turns, await agent.library.list()]).toEqual([undefined, [], []]);
   await turn();
   expect(fake.newest()).toMatch(/Be brief[^]*Top folders/);
 });

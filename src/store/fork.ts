@@ -1,0 +1,32 @@
+import type { Entry, Fact } from './entries';
+
+/** What waits, what was spent, what was permitted and the way back on disk all stay with the original. */
+const LEFT_BEHIND = new Set<Fact['type']>([
+  'change',
+  'changeGone',
+  'touched',
+  'queued',
+  'unqueued',
+  'spent',
+  'capReached',
+  'granted',
+  'retryApproved',
+  'moved',
+]);
+const NOTE =
+  'The conversation was forked here. Nothing is staged in this fork, and files may differ from what you saw or ' +
+  'changed above, so read them again.';
+
+/** What a fork of these entries holds. The model's messages keep their bytes, so thinking and the cache stay valid. */
+export function forkedFacts(entries: Entry[]): Fact[] {
+  const facts = entries.flatMap((entry): Fact | Fact[] => {
+    if (entry.type === 'assistant') return { ...entry, usage: { ...entry.usage, costUsd: 0 } };
+    if (entry.type !== 'rewound') return LEFT_BEHIND.has(entry.type) ? [] : entry;
+    const { mode, model, effort } = entry.preferences;
+    return [
+      { type: 'mode', mode },
+      { type: 'model', model, effort },
+    ];
+  });
+  return [...facts, { type: 'note', text: NOTE }];
+}

@@ -1,0 +1,94 @@
+import { expect, test } from 'vitest';
+import { call } from '../fake/server';
+import { eventually } from '../support/agent';
+import { openPanel } from './page';
+
+test('the list searches, renames, exports and deletes after asking', async () => {
+  const { page, ask, shows, button, sent, agent } = await openPanel({
+    script: ['Apples are red.', 'Pears are green.'],
+  });
+  await ask('first');
+  await shows('Apples are red.');
+  await ask('/clear');
+  await page.getByText('Apples are red.').waitFor({ state: 'hidden' });
+  await ask('second');
+  await shows('Pears are green.');
+  await ask('/resume');
+  const history = page.getByRole('region', { name: 'History' });
+  const row = (name) => history.getByRole('button', { name });
+  await row('second').waitFor();
+  await page.getByRole('textbox', { name: 'Search conversations' }).fill('are RED');
+  await history.getByText('Apples are red.').waitFor();
+  expect(await row('second').count()).toBe(0);
+
+  await row('first').hover();
+  await button('Rename').click();
+  await page.keyboard.type('Orchard');
+  await page.keyboard.press('Enter');
+  await row('Orchard').hover();
+  await button('Export as Markdown').click();
+  await button('Delete…').click();
+  await button('Cancel').click();
+  expect([sent('exportMarkdown').length, sent('deleteConversation').length]).toEqual([1, 0]);
+
+  await row('Orchard').click();
+  await shows('1 of 1');
+  await ask('/resume');
+  await row('Orchard').hover();
+  await button('Delete…').click();
+  await button('Delete').click();
+  await eventually(async () => expect(await agent.library.list()).toMatchObject([{ title: 'second' }]));
+  await row('Orchard').waitFor({ state: 'hidden' });
+  await row('second').waitFor();
+});
+
+test('find reaches rows that are not drawn, and text that is folded', async () => {
+  const notice = (index) => ({
+    kind: 'reply',
+    id: `r${index}`,
+    text: index % 300 === 7 ? `A **needle** at ${index}` : 'Hay',
+  });
+  const panel = await openPanel({
+    files: { 'a.txt': 'folded needle' },
+    script: [call('Bash', { command: 'cat a.txt' }), 'Read.'],
+  });
+  const { page, ask, shows, post, message } = panel;
+  await ask();
+  await shows('Read.');
+  await post(Array.from({ length: 600 }, (_, index) => ({ type: 'item', item: notice(index) })));
+  await shows('Hay');
+  await message.press('Control+f');
+  await page.getByRole('textbox', { name: 'Find in conversation' }).fill('NEEDLE');
+  await page.getByRole('search').getByText('folded needle').waitFor();
+  const marked = () =>
+    page.evaluate(`[...(CSS.highlights.get('found') ?? [])].map((range) => {
+      const { top } = range.getBoundingClientRect();
+      return top > 0 && top < innerHeight && range.startContainer.parentElement.closest('.row').textContent.trim();
+    })`);
+  for (const [count, text] of [
+    ['2 of 3', 'A needle at 7'],
+    ['3 of 3', 'A needle at 307'],
+  ]) {
+    await page.keyboard.press('Enter');
+    await shows(count);
+    await eventually(async () => expect(await marked()).toEqual([text]));
+  }
+  await page.keyboard.press('Escape');
+  await eventually(async () => expect(await marked()).toEqual([]));
+});
+
+test('a message can be retried, edited and forked from', async () => {
+  const { page, ask, shows, button, message, controller } = await openPanel({ script: ['Bad.', 'Good.', 'Fine.'] });
+  await ask('One');
+  await shows('Bad.');
+  await button('Retry').click();
+  await shows('Good.');
+  await button('Edit message').click();
+  await eventually(async () => expect(await message.inputValue()).toBe('One'));
+  await ask('Two');
+  await shows('Fine.');
+  await button('Fork from here').click();
+  await page.getByText('Fine.').waitFor({ state: 'hidden' });
+  await eventually(async () => expect(await message.inputValue()).toBe('Two'));
+  expect(controller.shownStatus.title).toBe('One (fork)');
+});

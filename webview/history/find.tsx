@@ -1,0 +1,136 @@
+import { computed, signal } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { excerptOf, MAX_QUERY_CHARACTERS, patternOf } from '../../src/protocol/history';
+import { Field, IconButton } from '../controls';
+import { closeScreen, shownScreen } from '../screen';
+import { conversationId, itemIds, itemSignal, working } from '../state';
+import { drawnRows, readingFrom } from '../transcript/scrolling';
+
+const MAX_MATCHES = 2000;
+const ROWS_ABOVE = 25;
+
+interface Match {
+  row: number;
+  /** Which of its row's matches it is. */
+  nth: number;
+  excerpt: string;
+}
+
+const asked = signal<{ id?: string; query: string }>();
+const isOpen = computed(() => asked.value !== undefined && asked.value.id === conversationId.value);
+
+/** Opens the bar once that conversation is on screen. */
+export function findIn(id: string | undefined, query: string): void {
+  asked.value = { id, query };
+}
+
+export function showFind(): void {
+  shownScreen.value = undefined;
+  findIn(conversationId.value, '');
+}
+
+function close(): void {
+  asked.value = undefined;
+  closeScreen();
+}
+
+export function Find(): JSX.Element | null {
+  return isOpen.value && !shownScreen.value ? <Bar request={asked.value!} /> : null;
+}
+
+/** It searches the items, since only some of them are drawn. */
+function Bar({ request }: { request: { query: string } }): JSX.Element {
+  const bar = useRef<HTMLDivElement>(null);
+  const [query, setQuery] = useState(request.query);
+  const [steps, setSteps] = useState(0);
+  const [folded, setFolded] = useState(false);
+  const matches = useMemo(() => matchesOf(query), [query, itemIds.value, working.value]);
+  const index = ((steps % matches.length) + matches.length) % matches.length;
+  const match = matches[index];
+  useLayoutEffect(() => {
+    const input = bar.current!.querySelector('input')!;
+    input.value ||= request.query;
+    input.focus();
+    input.select();
+  }, [request]);
+  useEffect(() => {
+    setFolded(false);
+    if (!match) return;
+    readingFrom.value = Math.max(0, match.row - ROWS_ABOVE);
+    const frame = requestAnimationFrame(() => setFolded(!reveal(match, query)));
+    return () => {
+      cancelAnimationFrame(frame);
+      CSS.highlights.delete('found');
+    };
+  }, [query, steps]);
+
+  const step = (by: number) => (): void => setSteps((taken) => taken + by);
+  const search = (text: string): void => {
+    setQuery(text.slice(0, MAX_QUERY_CHARACTERS));
+    setSteps(0);
+  };
+  const count = `${matches.length}${matches.length === MAX_MATCHES ? '+' : ''}`;
+  return (
+    <div ref={bar} class="find column" role="search">
+      <div class="history-head">
+        <Field
+          label="Find in conversation"
+          onInput={search}
+          keys={{ Enter: step(1), 'Shift+Enter': step(-1), Escape: close }}
+        />
+        <span class="faint age" role="status">
+          {match ? `${index + 1} of ${count}` : query && 'No results'}
+        </span>
+        <IconButton icon="arrow-up" label="Previous match" disabled={!match} onClick={step(-1)} />
+        <IconButton icon="arrow-down" label="Next match" disabled={!match} onClick={step(1)} />
+        <IconButton icon="close" label="Close find" onClick={close} />
+      </div>
+      {folded && match && <div class="faint clipped">{match.excerpt}</div>}
+    </div>
+  );
+}
+
+function matchesOf(query: string): Match[] {
+  const matches: Match[] = [];
+  if (!query) return matches;
+  const pattern = patternOf(query, 'g');
+  for (const [row, id] of itemIds.value.entries()) {
+    const item = itemSignal(id).peek()!;
+    const text = item.kind === 'tool' ? `${item.subject}\n${item.text}` : item.text;
+    let nth = 0;
+    for (const { index } of text.matchAll(pattern)) {
+      if (matches.push({ row, nth: nth++, excerpt: excerptOf(text, index) }) === MAX_MATCHES) return matches;
+    }
+  }
+  return matches;
+}
+
+/** Scrolls to a match and marks it. Says whether its text is drawn, which that of a folded row is not. */
+function reveal({ row, nth }: Match, query: string): boolean {
+  const scroller = document.querySelector('.transcript')!;
+  const element = scroller.querySelectorAll('.row')[row - drawnRows().start];
+  if (!element) return false;
+  const range = rangesIn(element, query)[nth];
+  element.scrollIntoView({ block: 'center' });
+  if (!range) return false;
+  range.startContainer.parentElement!.scrollIntoView({ block: 'nearest' });
+  const view = scroller.getBoundingClientRect();
+  scroller.scrollTop += range.getBoundingClientRect().top - view.top - view.height / 2;
+  CSS.highlights.set('found', new Highlight(range));
+  return true;
+}
+
+function rangesIn(element: Element, query: string): Range[] {
+  const ranges: Range[] = [];
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    for (const { index, 0: text } of node.textContent!.matchAll(patternOf(query, 'g'))) {
+      const range = new Range();
+      range.setStart(node, index);
+      range.setEnd(node, index + text.length);
+      ranges.push(range);
+    }
+  }
+  return ranges;
+}
