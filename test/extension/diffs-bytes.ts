@@ -8,7 +8,7 @@ const plain = (text) => Buffer.from(text);
 /** The text around the edit, the edit as the model words it, and how the file stores text. */
 const KINDS = {
   CRLF: { text: (it) => `top\r\n${it}\r\nend\r\n`, edit: ['top\nred', 'top\nblue'], eol: '\r\n' },
-  'mixed line ends': { text: (it) => `top\r\nmiddle\n${it}\r\nend\n`, eol: '\r\n' },
+  'mixed line ends': { text: (it) => `top\r\nmiddle\n${it}\r\nend\n` },
   'a byte order mark': { text: (it) => `top\n${it}\n`, store: (text) => plain(`\ufeff${text}`) },
   'UTF-16': {
     text: (it) => `naïve\r\n${it}\r\n`,

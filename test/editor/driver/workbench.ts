@@ -26,7 +26,7 @@ export function driveWorkbench(page: Page) {
   const quickInput = page.locator('.quick-input-widget input[type="text"], .quick-input-widget input[type="password"]');
   const activeGroup = page.locator('.editor-group-container.active');
   /** The text of the active editor; in a diff, of its right side. */
-  const code = activeGroup.locator('.monaco-editor .view-lines[role="presentation"]').last();
+  const code = activeGroup.locator('.monaco-editor .view-lines[role="presentation"]:not(.review-widget *)').last();
   const quickRow = (label) =>
     page
       .locator('.quick-input-list .label-name')

@@ -23,6 +23,7 @@ interface Served extends DiffAddress {
   /** The change that is on screen. */
   shown?: FileChange;
   draft?: Draft;
+  writable?: boolean;
   /** What the editor has read and not shown yet. It discards a read when the user types meanwhile. */
   offered: Version[];
 }
@@ -80,7 +81,9 @@ export class DiffDocuments implements ReadableFiles {
 
   async stat(uri: vscode.Uri): Promise<vscode.FileStat> {
     const served = await this.serve(uri);
-    const permissions = this.isEditable(served) ? undefined : vscode.FilePermission.Readonly;
+    // The save of the last keys may come after the decision, and must not fail.
+    if (this.changeOf(served.target)) served.writable = this.isEditable(served);
+    const permissions = served.writable ? undefined : vscode.FilePermission.Readonly;
     // A size that changed would make the editor ask about a conflict on saving, and the review merges those itself.
     return { type: vscode.FileType.File, ctime: 0, mtime: served.mtime, size: 0, permissions };
   }

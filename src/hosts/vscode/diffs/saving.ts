@@ -8,9 +8,9 @@ import { DIFF_SCHEME } from '../names';
 export function saveWhileTyping(): vscode.Disposable {
   let saving = false;
 
-  async function save(): Promise<void> {
+  async function save(typedSinceSave = false): Promise<void> {
     const document = vscode.window.activeTextEditor?.document;
-    if (saving || document?.uri.scheme !== DIFF_SCHEME || !document.isDirty) return;
+    if (saving || document?.uri.scheme !== DIFF_SCHEME || !(document.isDirty || typedSinceSave)) return;
     const { version } = document;
     saving = true;
     try {
@@ -18,11 +18,12 @@ export function saveWhileTyping(): vscode.Disposable {
     } finally {
       saving = false;
     }
-    if (document.version !== version) await save();
+    // After any save a document claims to be clean, even one that the save left behind.
+    if (document.version !== version) await save(true);
   }
 
   return vscode.Disposable.from(
-    vscode.workspace.onDidChangeTextDocument(save),
-    vscode.window.onDidChangeActiveTextEditor(save),
+    vscode.workspace.onDidChangeTextDocument(() => save()),
+    vscode.window.onDidChangeActiveTextEditor(() => save()),
   );
 }

@@ -115,10 +115,8 @@ export class DiffTabs {
     this.closing = true;
     try {
       // The review has the typing already, and the editor must not ask about it.
-      for (const uri of tabs.flatMap((tab) => this.rightSidesOf(tab) ?? [])) {
-        const document = documentOf(uri);
-        if (document?.isDirty) await document.save();
-      }
+      const documents = tabs.flatMap((tab) => this.rightSidesOf(tab) ?? []).flatMap((uri) => documentOf(uri) ?? []);
+      await Promise.all(documents.filter(({ version }) => version > 1).map((document) => document.save()));
       await vscode.window.tabGroups.close(tabs, true);
     } finally {
       this.closing = false;

@@ -1,8 +1,11 @@
 import * as vscode from 'vscode';
+import { linesOf } from '../documents';
 import { addressOf } from './address';
 import { NO_DIFF, seenIn, stopsOf, type Stop } from './decisions';
 import { kindOf } from './decorations';
 import { documentOf, type DiffDocuments } from './documents';
+
+const PROMPT = 'Tell Redline what to change here';
 
 /** The bar of buttons under each hunk, and comments on lines. Both are comment threads, as diffs hide CodeLens. */
 export class HunkThreads {
@@ -13,7 +16,7 @@ export class HunkThreads {
   private readonly listener: vscode.Disposable;
 
   constructor(private readonly documents: DiffDocuments) {
-    this.controller.options = { prompt: 'Comment on this line', placeHolder: 'Tell Redline what to change here' };
+    this.controller.options = { prompt: 'Comment on this line', placeHolder: PROMPT };
     this.controller.commentingRangeProvider = {
       provideCommentingRanges: ({ uri, lineCount }) =>
         addressOf(uri)?.side === 'after' && seenIn(documents, uri) ? [new vscode.Range(0, 0, lineCount - 1, 0)] : [],
@@ -26,20 +29,39 @@ export class HunkThreads {
     return this.stops.get(given as object);
   }
 
-  async comment({ thread, text }: vscode.CommentReply): Promise<void> {
-    const [target, document] = [addressOf(thread.uri)?.target, documentOf(thread.uri)];
-    const conversation = target && this.documents.conversationOf(target);
-    if (!conversation || !document || !thread.range) throw new Error(NO_DIFF);
-    const { start, end } = thread.range;
-    const quote = document.getText(new vscode.Range(start.line, 0, end.line, Number.MAX_SAFE_INTEGER));
-    await conversation.review.settled();
-    await conversation.handle({ type: 'commentOnLine', path: target.path, line: start.line + 1, quote, text });
+  /** Sends what the user wrote in a thread that they began in the margin. */
+  async submit({ thread, text }: vscode.CommentReply): Promise<void> {
+    await this.remarkOn(documentOf(thread.uri), thread.range)(text);
     thread.dispose();
+  }
+
+  /** For a bar's hunk, or else the selected lines. The margin offers no new thread on a line that has a bar. */
+  async askForComment(given: unknown): Promise<void> {
+    const [stop, editor] = [this.stopOf(given), vscode.window.activeTextEditor];
+    const send = stop
+      ? this.remarkOn(documentOf(stop.uri), new vscode.Range(stop.first, 0, stop.last, 1))
+      : this.remarkOn(editor?.document, editor?.selection);
+    const text = await vscode.window.showInputBox({ title: 'Comment', prompt: PROMPT, ignoreFocusOut: true });
+    if (text?.trim()) await send(text);
   }
 
   dispose(): void {
     this.listener.dispose();
     this.controller.dispose();
+  }
+
+  /** Quotes the lines as they are now, for a comment that may come later. */
+  private remarkOn(document?: vscode.TextDocument, range?: vscode.Range): (text: string) => Promise<void> {
+    const address = document && addressOf(document.uri);
+    const conversation = address && this.documents.conversationOf(address.target);
+    if (!conversation || !range) throw new Error(NO_DIFF);
+    if (address.side === 'before') throw new Error('Comments go on the right side of the diff.');
+    const { startLine: line, endLine } = linesOf(range);
+    const quote = document.getText(new vscode.Range(line - 1, 0, endLine - 1, Number.MAX_SAFE_INTEGER));
+    return async (text) => {
+      await conversation.review.settled();
+      await conversation.handle({ type: 'commentOnLine', path: address.target.path, line, quote, text });
+    };
   }
 
   /** Bars are reused, since making one anew shifts the lines under the user's cursor. */
