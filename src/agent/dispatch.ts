@@ -83,12 +83,12 @@ async function runCall(
         mayReveal: clearance.mayReveal,
       });
     const mayWrite = prepared.access.command ?? prepared.access.opaque;
-    const { content, failed, brief, shown, card, edits, seen } = await (mayWrite
+    const { content, failed, brief, shown, card, sources, edits, seen } = await (mayWrite
       ? options.fileWatch.ascribe(run)
       : run());
     const edited = edits && (await review.submit(edits, { itemId: id, stage: clearance.stage }));
     for (const { path, text } of [seen ?? []].flat()) journal.record({ type: 'seen', path, hash: hashOf(text) });
-    if (!edited) return finish(content, { state: failed ? 'failed' : 'done', brief, text: shown, card });
+    if (!edited) return finish(content, { state: failed ? 'failed' : 'done', brief, text: shown, card, sources });
     const report = [edited.report, typeof content === 'string' && content].filter(Boolean).join('\n');
     finish(report, { state: 'done', diffs: edited.diffs, text: '' });
   } catch (error) {

@@ -11,3 +11,9 @@ export interface Finding {
   failure_scenario: string;
   severity?: string;
 }
+
+/** A web page that a call drew on. */
+export interface Source {
+  title: string;
+  url: string;
+}

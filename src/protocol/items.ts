@@ -1,5 +1,5 @@
 import type { Chip } from './attachments';
-import type { ToolCard } from './cards';
+import type { Source, ToolCard } from './cards';
 import type { FileDiff } from './changes';
 
 /** One row of the transcript. */
@@ -34,6 +34,7 @@ export interface ToolItem {
   line?: number;
   diffs?: FileDiff[];
   card?: ToolCard;
+  sources?: Source[];
   /** The images that the model was given, as `data:` addresses. */
   images?: string[];
 }

@@ -25,6 +25,7 @@ export interface ModelInfo {
   note?: string;
 }
 
+export const WEB_SEARCH_USD = 0.01;
 export const DEFAULT_MODEL = 'claude-opus-5-6';
 
 const CURRENT = { contextTokens: 1_000_000, outputTokens: 128_000, thinking: 'adaptive', efforts: EFFORTS } as const;

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { ToolCard } from '../protocol/cards';
+import type { Source, ToolCard } from '../protocol/cards';
 import type { ResultContent } from '../store/entries';
 import type { FileEdit } from '../workspace/change-set';
 import type { ResolvedPath } from '../workspace/paths';
@@ -44,6 +44,7 @@ export interface ToolOutcome {
   shown?: string;
   /** For the user, in place of the call's line. */
   card?: ToolCard;
+  sources?: Source[];
   /** A tool never writes. The core stages or applies these. */
   edits?: FileEdit[];
   /** The texts of files that the model now knows, once any edits have gone through. */

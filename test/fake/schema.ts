@@ -46,6 +46,16 @@ const tool = z.strictObject({
   cache_control,
 });
 
+const webSearch = z
+  .strictObject({
+    type: z.literal('web_search_20250305'),
+    name: z.literal('web_search'),
+    max_uses: z.int().positive().optional(),
+    allowed_domains: z.array(z.string()).optional(),
+    blocked_domains: z.array(z.string()).optional(),
+  })
+  .refine((given) => !given.allowed_domains || !given.blocked_domains, 'allowed_domains excludes blocked_domains');
+
 const display = z.enum(['summarized', 'omitted']).optional();
 
 export const requestSchema = z.strictObject({
@@ -53,7 +63,7 @@ export const requestSchema = z.strictObject({
   max_tokens: z.int().nonnegative(),
   stream: z.literal(true),
   system: z.union([z.string(), z.array(text)]).optional(),
-  tools: z.array(tool).optional(),
+  tools: z.array(z.union([tool, webSearch])).optional(),
   tool_choice: z.strictObject({ type: z.enum(['auto', 'none', 'any', 'tool']), name: toolName.optional() }).optional(),
   messages: z
     .array(

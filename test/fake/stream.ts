@@ -33,7 +33,11 @@ export async function streamReply(
     {
       type: 'message_delta',
       delta: { stop_reason: stop, stop_sequence: null, stop_details: stopDetails },
-      usage: { input_tokens: null, output_tokens: Math.ceil(JSON.stringify(content).length / 4) },
+      usage: {
+        input_tokens: null,
+        server_tool_use: { web_search_requests: content.filter((block) => block.type === 'server_tool_use').length },
+        output_tokens: Math.ceil(JSON.stringify(content).length / 4),
+      },
     },
     { type: 'message_stop' },
   ];

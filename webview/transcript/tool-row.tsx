@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ToolItem } from '../../src/protocol/items';
+import { Sources } from '../cards/sources';
 import { ToolCardView } from '../cards/tool-card';
 import { send } from '../channel';
 import { Icon, IconButton, Twistie } from '../controls';
@@ -47,6 +48,7 @@ export function ToolRow({ item }: { item: ToolItem }): JSX.Element {
         )}
       </div>
       {!open && state === 'running' && text && <pre class="unfolded output tail">{tailOf(plain(text))}</pre>}
+      {item.sources && <Sources sources={item.sources} />}
       {images && (
         <div class={`unfolded pictures ${open ? 'large' : ''}`}>
           {images.map((image) => (

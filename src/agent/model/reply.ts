@@ -1,5 +1,5 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { ModelInfo } from '../../protocol/models';
+import { WEB_SEARCH_USD, type ModelInfo } from '../../protocol/models';
 import type { Usage } from '../../store/entries';
 import { ModelError, type Reply, type StreamEvent } from './model';
 
@@ -109,5 +109,6 @@ function priced(usage: Partial<Anthropic.Usage>, model: ModelInfo): Usage {
   const costUsd = prices
     ? (billedInput * prices.input + output * prices.output + cacheRead * prices.cacheRead) / 1e6
     : 0;
-  return { input, output, cacheRead, cacheWrite, costUsd };
+  const searchesUsd = (usage.server_tool_use?.web_search_requests ?? 0) * WEB_SEARCH_USD;
+  return { input, output, cacheRead, cacheWrite, costUsd: costUsd + searchesUsd };
 }

@@ -1,0 +1,66 @@
+import sniffEncoding from 'html-encoding-sniffer';
+import { NodeHtmlMarkdown } from 'node-html-markdown';
+import { MIMEType } from 'node:util';
+import { messageOf } from '../../protocol/wording';
+import { webAddress } from './address';
+
+export type Page = { url: URL; text: string } | { redirectsTo: URL };
+
+const MAX_BYTES = 5 * 1024 * 1024;
+const TIMEOUT_MS = 30_000;
+const MAX_REDIRECTS = 10;
+const ACCEPT = 'text/markdown, text/html;q=0.9, text/*;q=0.8, application/json;q=0.8, */*;q=0.1';
+
+/** Follows redirects within a host only, since permission is given by host. */
+export async function fetchPage(start: URL, stop: AbortSignal): Promise<Page> {
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = AbortSignal.any([stop, timeout]);
+  let url = start;
+  try {
+    for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+      const response = await fetch(url, {
+        signal,
+        redirect: 'manual',
+        headers: { accept: ACCEPT, 'user-agent': 'Redline' },
+      });
+      if (response.ok) return { url, text: await textOf(response) };
+      await response.body?.cancel();
+      const location = response.status < 400 && response.headers.get('location');
+      if (!location) throw new Error(`The server answered ${response.status} ${response.statusText}`.trim());
+      url = webAddress(location, url);
+      if (url.host !== start.host) return { redirectsTo: url };
+    }
+    throw new Error(`It redirects more than ${MAX_REDIRECTS} times`);
+  } catch (error) {
+    const cause = timeout.aborted ? `No answer in ${TIMEOUT_MS / 1000} s` : messageOf((error as Error).cause ?? error);
+    throw new Error(`Could not fetch ${url.href}. ${cause.replace(/\.$/, '')}.`, { cause: error });
+  }
+}
+
+async function textOf(response: Response): Promise<string> {
+  const type = new MIMEType(response.headers.get('content-type')?.split(',')[0] ?? 'text/plain');
+  if (!/^text\/|json|xml|javascript|yaml/.test(type.essence)) {
+    await response.body?.cancel();
+    throw new Error(`It is ${type.essence}, not text. Download it with Bash, and Read it`);
+  }
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    if ((size += chunk.length) > MAX_BYTES) throw new Error(`It is larger than ${MAX_BYTES / 2 ** 20} MB`);
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+  const label = type.params.get('charset') ?? undefined;
+  const text = new TextDecoder(
+    sniffEncoding(bytes, { transportLayerEncodingLabel: label, defaultEncoding: 'UTF-8' }),
+  ).decode(bytes);
+  return type.essence.includes('html') ? toMarkdown(text) : text;
+}
+
+function toMarkdown(html: string): string {
+  return NodeHtmlMarkdown.translate(html, {
+    ignore: ['head', 'svg', 'template'],
+    keepDataImages: false,
+    maxConsecutiveNewlines: 2,
+  });
+}
