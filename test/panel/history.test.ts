@@ -38,8 +38,10 @@ test('the list searches, renames, exports and deletes after asking', async () =>
   await button('Delete…').click();
   await button('Delete').click();
   await eventually(async () => expect(await agent.library.list()).toMatchObject([{ title: 'second' }]));
-  await row('Orchard').waitFor({ state: 'hidden' });
+  await page.getByText('Apples are red.').waitFor({ state: 'detached' });
+  await ask('/resume');
   await row('second').waitFor();
+  await row('Orchard').waitFor({ state: 'hidden' });
 });
 
 test('find reaches rows that are not drawn, and text that is folded', async () => {

@@ -5,7 +5,7 @@ import { excerptOf, MAX_QUERY_CHARACTERS, patternOf } from '../../src/protocol/h
 import { Field, IconButton } from '../controls';
 import { closeScreen, shownScreen } from '../screen';
 import { conversationId, itemIds, itemSignal, working } from '../state';
-import { drawnRows, readingFrom } from '../transcript/scrolling';
+import { drawnRows, follow, readingFrom } from '../transcript/scrolling';
 
 const MAX_MATCHES = 2000;
 const ROWS_ABOVE = 25;
@@ -111,6 +111,7 @@ function reveal({ row, nth }: Match, query: string): boolean {
   const scroller = document.querySelector('.transcript')!;
   const element = scroller.querySelectorAll('.row')[row - drawnRows().start];
   if (!element) return false;
+  if (scroller.scrollHeight <= scroller.clientHeight) follow();
   const range = rangesIn(element, query)[nth];
   element.scrollIntoView({ block: 'center' });
   if (!range) return false;

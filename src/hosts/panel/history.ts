@@ -84,7 +84,7 @@ export class HistoryDesk {
     if (asked === this.listed) this.panel.update({ history, historyProblem: null });
   }
 
-  /** The list covers the transcript, so a failure is shown in the list. */
+  /** The list covers the transcript, so a failure is shown there, unless this panel has never shown one. */
   private async fromList(action: () => Promise<void> | void, changesList = false): Promise<void> {
     try {
       await action();

@@ -16,7 +16,8 @@ export interface HostCommandOptions {
   conversation: () => Promise<Conversation>;
   openDiff: (conversation: Conversation, request: DiffRequest) => Promise<void>;
   openTab: (id: string) => Promise<void>;
-  markdownOf: (id: string) => Promise<string>;
+  /** Without an id, of the conversation on screen. */
+  markdownOf: (id?: string) => Promise<string>;
   focusChanged: (focused: boolean) => void;
 }
 
@@ -35,7 +36,7 @@ export function hostHandlers(options: HostCommandOptions): Handlers<HostCommand>
     previewHtml: ({ title, html }) => previewHtml(title, html),
     openInTab: ({ id }) => options.openTab(id),
     exportMarkdown: async ({ id }) => {
-      const content = await options.markdownOf(id ?? (await options.conversation()).id);
+      const content = await options.markdownOf(id);
       await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'markdown', content }));
     },
     connect: () => options.keys.ask(),

@@ -112,7 +112,8 @@ export class RedlineWindow {
         conversation: () => panel.controller.conversation(),
         openDiff: (conversation, request) => this.diffs.tabs.open(conversation, request),
         openTab: (id) => this.chats.openTab(id),
-        markdownOf: async (id) => (await import('../panel/export')).markdownOf(agent, id),
+        markdownOf: async (id = panel.controller.shownStatus!.id) =>
+          (await import('../panel/export')).markdownOf(agent, id),
         focusChanged: (focused) => {
           panel.focused = focused;
           this.status.markSeen();
