@@ -1,18 +1,19 @@
-import Anthropic from '@anthropic-ai/sdk';
+import type Anthropic from '@anthropic-ai/sdk';
+// The client without its hundreds of resources, which halves what is loaded before the first request.
+import { BaseAnthropic } from '@anthropic-ai/sdk/client';
 import { modelInfo } from '../../protocol/models';
+import { jsonOf, parametersOf } from './body';
 import type { Connection } from './connection';
 import { withoutDeferral } from './deferral';
 import { toModelError } from './errors';
-import type { Model, ModelRequest } from './model';
+import type { Model } from './model';
 import { ReplyBuilder } from './reply';
 
-const MAX_OUTPUT_TOKENS = 64_000;
-const THINKING_BUDGET_TOKENS = 16_000;
 /** The service pings while it thinks, so this much silence means a dead connection. */
 const IDLE_TIMEOUT_MS = 120_000;
 
 export function anthropicModel(connection: Connection): Model {
-  const client = new Anthropic({
+  const client = new BaseAnthropic({
     // With no explicit credential or address, the SDK would take one from the environment.
     ...connection.credential,
     baseURL: connection.baseUrl,
@@ -27,7 +28,13 @@ export function anthropicModel(connection: Connection): Model {
       try {
         const builder = new ReplyBuilder(modelInfo(request.model), onEvent);
         // Raw events, because the SDK's helper makes a cut-off tool input look whole.
-        for await (const event of await client.messages.create(parameters(request), { signal })) builder.add(event);
+        const events = await client.post<AsyncIterable<Anthropic.RawMessageStreamEvent>>('/v1/messages', {
+          body: jsonOf(parametersOf(request)),
+          headers: { 'content-type': 'application/json' },
+          stream: true,
+          signal,
+        });
+        for await (const event of events) builder.add(event);
         signal.throwIfAborted();
         return builder.finish();
       } catch (error) {
@@ -35,25 +42,5 @@ export function anthropicModel(connection: Connection): Model {
         throw toModelError(error, connection);
       }
     },
-  };
-}
-
-function parameters(request: ModelRequest): Anthropic.MessageCreateParamsStreaming {
-  const info = modelInfo(request.model);
-  const { effort, system, tools, messages, cacheLifetime } = info.noDeferral ? withoutDeferral(request) : request;
-  const cache = cacheLifetime && ({ type: 'ephemeral', ttl: cacheLifetime === '1h' ? '1h' : undefined } as const);
-  return {
-    model: info.id,
-    max_tokens: Math.min(info.outputTokens, MAX_OUTPUT_TOKENS),
-    stream: true,
-    // One breakpoint that other conversations share, and one that follows the newest message.
-    system: [{ type: 'text', text: system, cache_control: cache }],
-    cache_control: cache,
-    tools: tools.length > 0 ? tools : undefined,
-    messages,
-    // What the model says between tool calls arrives as thinking, and is empty unless summaries are asked for.
-    ...(info.thinking === 'adaptive' && { thinking: { type: 'adaptive', display: 'summarized' } }),
-    ...(info.thinking === 'budget' && { thinking: { type: 'enabled', budget_tokens: THINKING_BUDGET_TOKENS } }),
-    ...(effort && info.efforts.includes(effort) && { output_config: { effort } }),
   };
 }

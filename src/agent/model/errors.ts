@@ -1,4 +1,4 @@
-import { APIConnectionError, APIError } from '@anthropic-ai/sdk';
+import { APIConnectionError, APIError } from '@anthropic-ai/sdk/core/error';
 import { messageOf, shortened } from '../../protocol/wording';
 import type { Connection } from './connection';
 import { ModelError, type HistoryFault } from './model';

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import fs from 'node:fs';
+import module from 'node:module';
 import { text as readText } from 'node:stream/consumers';
 import { messageOf } from '../../protocol/wording';
 import { parseOptions, USAGE, UsageError } from './options';
@@ -10,6 +11,8 @@ declare const REDLINE_VERSION: string;
 const PIPE_PATIENCE_MS = 3000;
 
 async function main(): Promise<number> {
+  // From Node 22 on.
+  (module as { enableCompileCache?: () => void }).enableCompileCache?.();
   const options = parseOptions(process.argv.slice(2));
   if (options.help || options.version) {
     process.stdout.write(options.help ? USAGE : `${REDLINE_VERSION}\n`);

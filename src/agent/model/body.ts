@@ -1,0 +1,40 @@
+import type Anthropic from '@anthropic-ai/sdk';
+import { modelInfo } from '../../protocol/models';
+import type { ModelRequest } from './model';
+
+const MAX_OUTPUT_TOKENS = 64_000;
+const THINKING_BUDGET_TOKENS = 16_000;
+
+const serialised = new WeakMap<Anthropic.MessageParam, Buffer>();
+
+export function parametersOf(request: ModelRequest): Anthropic.MessageCreateParamsStreaming {
+  const { model, effort, system, tools, messages, cacheLifetime } = request;
+  const info = modelInfo(model);
+  const cache = cacheLifetime && ({ type: 'ephemeral', ttl: cacheLifetime === '1h' ? '1h' : undefined } as const);
+  return {
+    model: info.id,
+    max_tokens: Math.min(info.outputTokens, MAX_OUTPUT_TOKENS),
+    stream: true,
+    // One breakpoint that other conversations share, and one that follows the newest message.
+    system: [{ type: 'text', text: system, cache_control: cache }],
+    cache_control: cache,
+    tools: tools.length > 0 ? tools : undefined,
+    messages,
+    // What the model says between tool calls arrives as thinking, and is empty unless summaries are asked for.
+    ...(info.thinking === 'adaptive' && { thinking: { type: 'adaptive', display: 'summarized' } }),
+    ...(info.thinking === 'budget' && { thinking: { type: 'enabled', budget_tokens: THINKING_BUDGET_TOKENS } }),
+    ...(effort && info.efforts.includes(effort) && { output_config: { effort } }),
+  };
+}
+
+/** Serialises each message once, so that a step costs little more in a long conversation than in a short one. */
+export function jsonOf({ messages, ...rest }: Anthropic.MessageCreateParamsStreaming): Buffer {
+  // The history still adds to what follows the last reply.
+  const settled = messages.findLastIndex((message) => message.role === 'assistant');
+  const parts = messages.map((message, index) => {
+    const bytes = serialised.get(message) ?? Buffer.from(`${index > 0 ? ',' : ''}${JSON.stringify(message)}`);
+    if (index <= settled) serialised.set(message, bytes);
+    return bytes;
+  });
+  return Buffer.concat([Buffer.from(`${JSON.stringify(rest).slice(0, -1)},"messages":[`), ...parts, Buffer.from(']}')]);
+}
