@@ -5,6 +5,7 @@ import type { View } from '../protocol/view';
 import { messageOf, titleFrom } from '../protocol/wording';
 import type { UserMessage } from '../store/entries';
 import type { Workspace } from '../workspace/workspace';
+import type { Background } from './background';
 import { compact } from './compaction/compact';
 import type { PromptCommands } from './expansion';
 import type { Inspected } from './inspector/inspect';
@@ -16,14 +17,17 @@ import type { ReportFacts } from './reports/facts';
 import { stageCodeBlock } from './review/code-block';
 import type { Review } from './review/review';
 import type { Checkpoints } from './rewind/checkpoints';
+import type { Team } from './subagents/team';
 import type { Toolbox } from './toolbox';
-import { runTurn, type TurnOptions } from './turn';
+import { pausesAtCap, runTurn, type TurnOptions } from './turn';
 import { ENDED_NOTICE } from './user-tools';
 
 export interface ConversationParts extends TurnOptions {
   prompts: Prompts;
   permissions: Permissions;
   planDesk: PlanDesk;
+  background: Background;
+  team: Team;
   workspace: Workspace;
   commands: PromptCommands;
   reportFacts: ReportFacts;
@@ -40,6 +44,7 @@ export class Conversation {
 
   private readonly handlers: Handlers<ConversationCommand> = {
     stop: () => this.running?.stopper.abort(),
+    stopAgent: ({ name }) => this.parts.team.stop(name),
     continue: () => this.view.status.unfinished && this.startTurn(),
     compact: ({ focus }) => this.compact(focus),
     dropQueued: ({ id }) => this.takeQueued(id),
@@ -74,7 +79,9 @@ export class Conversation {
     },
   };
 
-  constructor(private readonly parts: ConversationParts) {}
+  constructor(private readonly parts: ConversationParts) {
+    parts.background.onNews = () => this.wake();
+  }
 
   get id(): string {
     return this.parts.journal.id;
@@ -98,6 +105,10 @@ export class Conversation {
 
   get commands(): PromptCommands {
     return this.parts.commands;
+  }
+
+  get background(): Background {
+    return this.parts.background;
   }
 
   get toolbox(): Toolbox {
@@ -161,12 +172,14 @@ export class Conversation {
     this.parts.journal.flash('error', messageOf(error));
   }
 
+  /** No turn runs, and no work in the background that would start one. */
   async whenIdle(): Promise<void> {
-    while (this.running) await this.running.finished;
+    while (this.running || this.background.isBusy) await (this.running?.finished ?? this.background.settled());
   }
 
   async close(): Promise<void> {
     this.closed = true;
+    this.background.close();
     clearInterval(this.lockWatch);
     this.running?.stopper.abort();
     await this.whenIdle();
@@ -186,6 +199,18 @@ export class Conversation {
       gate.startTurn();
       await this.checkpoints.startTurn();
       return runTurn(this.parts, signal);
+    });
+  }
+
+  /** A turn for news. One that was cut short is left for the user to take up. */
+  private wake(): void {
+    const { journal, gate } = this.parts;
+    const { hasNews, turnOpen, ended } = journal.state;
+    if (!hasNews || turnOpen || ended || this.checkpoints.isRewinding) return;
+    this.start(async (signal) => {
+      journal.record({ type: 'woke' });
+      gate.startTurn();
+      if (!pausesAtCap(this.parts)) await runTurn(this.parts, signal);
     });
   }
 
@@ -221,6 +246,7 @@ export class Conversation {
     const { queue, readOnly } = this.view.status;
     const mayGoOn = !failed && !readOnly && (signal.aborted || !journal.state.turnOpen);
     if (queue.length > 0 && mayGoOn) this.startTurn(signal.aborted);
+    else if (mayGoOn) this.wake();
     if (!this.running) journal.setStatus({ working: false });
   }
 

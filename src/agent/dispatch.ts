@@ -77,6 +77,7 @@ async function runCall(
     }
     const run = (): Promise<ToolOutcome> =>
       options.checkpoints.run(prepared, {
+        callId: id,
         signal,
         onOutput: (text) => journal.emit({ type: 'append', id, text }),
         seenHash: (path) => journal.state.seen.get(path),

@@ -3,7 +3,7 @@ import type { CallPrompt } from '../protocol/prompts';
 import { counted, messageOf } from '../protocol/wording';
 import type { Access, PreparedCall } from '../tools/tool';
 import { hashOf } from '../workspace/comparison';
-import { isInside } from '../workspace/paths';
+import { isInside, worktreeFolder } from '../workspace/paths';
 import { declined, denied, refused, sentBack, type Clearance } from './clearance';
 import { judge, type AutoParts } from './permissions/auto';
 import { isReadOnly } from './permissions/commands';
@@ -18,7 +18,7 @@ export interface Call {
   id: string;
   name: string;
   input: unknown;
-  prepared: PreparedCall;
+  prepared: Omit<PreparedCall, 'run'>;
 }
 
 export interface GateOptions extends AutoParts, SurveyTools {
@@ -54,8 +54,15 @@ export class Gate {
     this.options.permissions.startTurn();
   }
 
-  async clear(call: Call, signal: AbortSignal): Promise<Clearance> {
-    const { journal, prompts } = this.options;
+  /** The same decision and the same prompts, for a subagent's calls. */
+  forAgent(agent: GateOptions['agent']): Gate {
+    return new Gate({ ...this.options, agent });
+  }
+
+  async clear(given: Call, signal: AbortSignal): Promise<Clearance> {
+    const { journal, prompts, agent } = this.options;
+    // An id is unique only among one agent's calls.
+    const call = agent ? { ...given, id: `${agent.journal.id}-${given.id}` } : given;
     const { approvedRetries } = journal.state.permissions;
     const approved = approvedRetries.size > 0 && approvedRetries.has(keyOf(call));
     if (approved) journal.record({ type: 'retryUsed', callKey: keyOf(call) });
@@ -72,10 +79,11 @@ export class Gate {
 
   /** Decides from the facts of this moment. Gives nothing after a wait, since any of them may have changed. */
   private async advance(call: Call, progress: Progress, signal: AbortSignal): Promise<Clearance | undefined> {
-    const { journal, review, prompts, permissions, interactive } = this.options;
+    const { journal, review, prompts, permissions, interactive, agent } = this.options;
+    const { state: own } = agent?.journal ?? journal;
     const { access } = call.prepared;
     const version = prompts.version;
-    const policy = await permissions.policy();
+    const policy = await this.policy();
     const request = { tool: call.name, input: call.input, access, approved: progress.approved, survey: EMPTY_SURVEY };
     const decision = await this.decide(request, policy, signal);
     // A decision of several files must be seen whole, or the call could slip through between two of them.
@@ -97,7 +105,7 @@ export class Gate {
 
     const pending = this.pendingFor(access);
     progress.waited ||= pending.length > 0 || seesWholeDisk(access);
-    const refusals = progress.waited ? journal.state.unheardNotes.filter((note) => note.refusal).length : 0;
+    const refusals = progress.waited ? own.unheardNotes.filter((note) => note.refusal).length : 0;
     const afterRefusal = refusals > progress.overruledRefusals;
     if (!open && pending.length === 0 && !afterRefusal) return this.pass(call, decision.staging, policy, progress);
     if (!interactive || policy.mode === 'dontAsk') {
@@ -105,7 +113,7 @@ export class Gate {
       const reason = open?.reason ?? `${counted(pending.length, 'file')} must be reviewed first.`;
       return this.deny(call, reason, open !== undefined, UNATTENDED);
     }
-    if (journal.state.queue.size > 0) return refused('Not run, because the user has sent a new message.', 'not run');
+    if (own.queue.size > 0) return refused('Not run, because the user has sent a new message.', 'not run');
     if (afterRefusal && pending.length === 0 && !review.keptSomething()) return sentBack();
 
     const { subject, purpose } = call.prepared;
@@ -114,6 +122,7 @@ export class Gate {
       kind: 'call',
       id: call.id,
       tool: call.name,
+      agent: agent?.name,
       subject,
       purpose,
       reason: paused ? `Auto mode is paused. ${open.reason}` : open?.reason,
@@ -145,6 +154,13 @@ export class Gate {
     if (answer.choice === 'allowAndKeepApplying') this.applyingThisTurn = true;
     await review.decide({ stage: 'pending', verdict: 'accept', files: answer.files ?? [], all: true });
     return undefined;
+  }
+
+  private async policy(): Promise<Policy> {
+    const { journal, permissions, agent } = this.options;
+    const policy = await permissions.policy();
+    const { worktree } = agent ?? journal.state;
+    return worktree ? { ...policy, worktree: worktreeFolder(policy.paths.folder, worktree) } : policy;
   }
 
   /** The disk is looked at only for a command that is not denied anyway. */

@@ -19,7 +19,11 @@ export async function guardOf(permissions: Permissions): Promise<Guard> {
 }
 
 /** Everything that may go with a request. `more` is for sources outside the context layer, such as the mode. */
-export function contextGatherer(options: GatheringOptions, more: ContextSource[]): TurnOptions['gatherContext'] {
+export function contextGatherer(
+  options: GatheringOptions,
+  more: ContextSource[],
+  sourcesOf = contextSources,
+): TurnOptions['gatherContext'] {
   const { journal, permissions, model, paths } = options;
   const warnings = new Set<string>();
   const warn = (text: string): void => {
@@ -29,7 +33,7 @@ export function contextGatherer(options: GatheringOptions, more: ContextSource[]
   const guard = (): Promise<Guard> => guardOf(permissions);
   const attached: ContextSource = async ({ attachments }) =>
     attachmentItems(await permissions.screen(attachments), paths);
-  const gather = gatherFrom([...contextSources({ ...options, guard, warn }), ...more, attached], warn);
+  const gather = gatherFrom([...sourcesOf({ ...options, guard, warn }), ...more, attached], warn);
   return (request) => {
     const { sent, seen, activity } = journal.state;
     const items = gather({ ...request, sent, seen, touched: activity.touched, actedAt: activity.actedAt });

@@ -15,6 +15,7 @@ export class Journal {
   state: ConversationState;
   readonly view: View;
   private readonly listeners = new Set<Listener>();
+  private readonly entryListeners = new Set<(entry: Entry) => void>();
 
   constructor(
     readonly id: string,
@@ -32,6 +33,7 @@ export class Journal {
       readOnly: false,
       prompts: [],
       retry: null,
+      runningAgents: [],
       announcement: null,
       rewindPreview: null,
     };
@@ -45,6 +47,12 @@ export class Journal {
   subscribe(listener: Listener): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
+  }
+
+  /** Hears each fact that is recorded from now on. */
+  onEntry(listener: (entry: Entry) => void): () => void {
+    this.entryListeners.add(listener);
+    return () => this.entryListeners.delete(listener);
   }
 
   /** Starts the log, with the choices made so far. */
@@ -83,6 +91,7 @@ export class Journal {
     this.state.apply(entry);
     for (const item of itemsOf(entry)) this.emit({ type: 'item', item });
     this.setStatus(this.derivedStatus());
+    for (const listener of this.entryListeners) listener(entry);
     return entry;
   }
 
@@ -132,6 +141,7 @@ export class Journal {
     | 'readOnly'
     | 'prompts'
     | 'retry'
+    | 'runningAgents'
     | 'announcement'
     | keyof PermissionStatus
     | 'rewindPreview'
@@ -152,5 +162,6 @@ export class Journal {
 
 /** A call's result replaces this, if it ever got one. */
 function interrupted(item: Item): Item {
+  if (item.kind === 'agent' && item.state === 'running') return { ...item, state: 'stopped' };
   return item.kind === 'tool' && item.state === 'waiting' ? { ...item, state: 'failed', brief: 'interrupted' } : item;
 }

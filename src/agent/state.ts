@@ -3,6 +3,7 @@ import type { Attachment } from '../protocol/attachments';
 import type { Stage } from '../protocol/changes';
 import type { Effort } from '../protocol/models';
 import type { Mode } from '../protocol/modes';
+import type { KnownAgent } from '../store/agents';
 import type { WayBack } from '../store/checkpoints';
 import type { Entry, EntryOf, Fact, UserMessage } from '../store/entries';
 import { applySplice, spliceBetween } from '../store/splice';
@@ -45,6 +46,10 @@ export class ConversationState {
   /** Messages whose mentions and commands have yet to be spelled out for the model. */
   unexpandedWords: string[] = [];
   readonly tasks = new TaskState();
+  /** Subagents, by name. */
+  readonly agents = new Map<string, KnownAgent>();
+  /** The name of the worktree that the conversation has entered. */
+  worktree?: string;
   turnOpen = false;
   ended = false;
   contextTokens = 0;
@@ -56,6 +61,11 @@ export class ConversationState {
   private latestWords: string[] = [];
 
   constructor(public preferences: Preferences) {}
+
+  /** Whether a note waits that is worth a request of its own. */
+  get hasNews(): boolean {
+    return this.unheardNotes.some((note) => note.wakes);
+  }
 
   /** What a request declares. */
   get tools(): Anthropic.ToolUnion[] {
@@ -113,6 +123,15 @@ export class ConversationState {
         break;
       case 'ended':
         this.ended = true;
+        break;
+      case 'woke':
+        this.turnOpen = true;
+        break;
+      case 'agent':
+        this.agents.set(entry.item.name, entry);
+        break;
+      case 'worktree':
+        this.worktree = entry.name;
         break;
       case 'capReached':
         this.costAtLastCap = this.costUsd;

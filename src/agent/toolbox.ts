@@ -17,6 +17,7 @@ const LIST_KEY = 'deferredTools';
 export class Toolbox {
   private known = new Map<string, Tool>();
   private keeps: (tool: Tool) => boolean = () => true;
+  private adapt: (tool: Tool) => Tool = (tool) => tool;
   private readonly search = toolSearchTool({ findable: () => this.findable(), load: (names) => this.load(names) });
 
   constructor(
@@ -37,10 +38,14 @@ export class Toolbox {
     for (const name of names) this.known.delete(name);
   }
 
-  /** A part of these tools for another conversation. It follows what is added and removed here. */
-  narrowed(keeps: (tool: Tool) => boolean, journal: Journal): Toolbox {
+  /**
+   * A part of these tools for another conversation. It follows what is added and removed here. `adapt` may put
+   * another tool of the same name in a tool's place.
+   */
+  narrowed(keeps: (tool: Tool) => boolean, journal: Journal, adapt = this.adapt): Toolbox {
     const part = new Toolbox([], journal);
     part.known = this.known;
+    part.adapt = adapt;
     part.keeps = (tool) => this.keeps(tool) && keeps(tool);
     return part;
   }
@@ -72,12 +77,12 @@ export class Toolbox {
   }
 
   private tools(): Tool[] {
-    return [...this.known.values()].filter(this.keeps);
+    return [...this.known.values()].filter(this.keeps).map(this.adapt);
   }
 
   private get(name: string): Tool | undefined {
     const tool = this.known.get(name);
-    if (tool) return this.keeps(tool) ? tool : undefined;
+    if (tool) return this.keeps(tool) ? this.adapt(tool) : undefined;
     return name === this.search.name ? this.search : undefined;
   }
 

@@ -27,6 +27,7 @@ export function itemsOf(entry: Entry): Item[] {
     case 'result':
       return [withImages(entry)];
     case 'shown':
+    case 'agent':
       return [entry.item];
     default:
       return [];

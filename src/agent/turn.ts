@@ -12,6 +12,8 @@ import { SYSTEM_PROMPT } from './system-prompt';
 export interface TurnOptions extends StepOptions, DispatchOptions {
   /** Only where the host has language services. */
   problems?: ProblemWatch;
+  /** Asked between steps, in place of the spending cap. */
+  pauses?: () => boolean;
   /** L2 and L4 as they are now. Whatever has been sent already is left out here, not there. */
   gatherContext: (request: Pick<ContextRequest, 'attachments' | 'afterUser'>) => Promise<ContextItem[]>;
 }
@@ -54,9 +56,10 @@ export async function runTurn(options: TurnOptions, signal: AbortSignal): Promis
     if (setback?.note) journal.record({ type: 'note', text: setback.note });
     if (stopReason === 'model_context_window_exceeded') await recovery.makeRoom();
     const hasCalls = content.some((block) => block.type === 'tool_use');
-    if (!setback && !hasCalls && stopReason !== 'pause_turn' && journal.state.queue.size === 0) break;
+    const hasMail = journal.state.queue.size > 0 || journal.state.hasNews;
+    if (!setback && !hasCalls && stopReason !== 'pause_turn' && !hasMail) break;
     guard.check(reply);
-    if (pausesAtCap(options)) return;
+    if (options.pauses ? options.pauses() : pausesAtCap(options)) return;
   }
   if (reply.content.length === 0) journal.notify('info', 'The model ended its turn without a reply.');
   journal.record({ type: 'turnEnded' });
@@ -86,10 +89,15 @@ async function nextReply(
   }
 }
 
-function pausesAtCap({ journal, tuning }: TurnOptions): boolean {
-  const { costUsd, costAtLastCap } = journal.state;
+export function isAtCap({ journal: { state }, tuning }: TurnOptions): boolean {
+  return state.costUsd - state.costAtLastCap >= (tuning().spendingCapUsd || Infinity);
+}
+
+export function pausesAtCap(options: TurnOptions): boolean {
+  if (!isAtCap(options)) return false;
+  const { journal, tuning } = options;
+  const { costUsd } = journal.state;
   const cap = tuning().spendingCapUsd;
-  if (!cap || costUsd - costAtLastCap < cap) return false;
   journal.record({ type: 'capReached' });
   journal.notify(
     'warning',

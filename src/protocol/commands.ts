@@ -21,6 +21,7 @@ export type ShownFile = z.infer<typeof shownFile>;
 /** What a conversation does, in every host. */
 const conversationCommands = [
   command('stop', {}),
+  command('stopAgent', { name: z.string() }),
   /** Picks up a turn that an error, a stop or a reload cut short. */
   command('continue', {}),
   command('dropQueued', { id: z.string() }),

@@ -27,6 +27,8 @@ export interface ConversationStatus extends PermissionStatus {
   prompts: Prompt[];
   queue: { id: string; text: string; untilEnd: boolean }[];
   compacting: boolean;
+  /** The ids of their rows. */
+  runningAgents: string[];
   /** Commands beyond the fixed table, which stand for words to the model. */
   commands: CommandInfo[];
   tasks: Task[];

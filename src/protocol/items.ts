@@ -1,9 +1,10 @@
+import type { AgentItem } from './agents';
 import type { Chip } from './attachments';
 import type { Source, ToolCard } from './cards';
 import type { FileDiff } from './changes';
 
 /** One row of the transcript. */
-export type Item = UserItem | ProseItem | ToolItem | NoticeItem;
+export type Item = AgentItem | UserItem | ProseItem | ToolItem | NoticeItem;
 
 export interface UserItem {
   kind: 'user';

@@ -21,6 +21,8 @@ export interface CallPrompt {
   kind: 'call';
   id: string;
   tool: string;
+  /** The subagent that makes the call. */
+  agent?: string;
   subject: string;
   /** The model's own words on what the call is for. */
   purpose?: string;

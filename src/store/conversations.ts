@@ -84,6 +84,11 @@ export class ConversationStore {
     await fs.promises.writeFile(this.file(id, 'draft'), draft, { mode: 0o600 });
   }
 
+  /** A subagent's, in a folder beside its conversation's. */
+  agentLog(id: string, agentId: string): ConversationLog {
+    return new ConversationLog(path.join(this.file(id, 'agents'), path.basename(this.file(agentId, 'jsonl'))));
+  }
+
   /** Where the whole of a long command output goes. */
   outputFolder(id: string): string {
     return this.file(id, 'output');

@@ -4,6 +4,7 @@ import type { Stage } from '../protocol/changes';
 import type { Item, ToolItem } from '../protocol/items';
 import type { Effort } from '../protocol/models';
 import type { Mode } from '../protocol/modes';
+import type { AgentFact } from './agents';
 import type { MovedFact } from './moving';
 import type { PermissionFact } from './permission-facts';
 import type { RewoundFact, TouchedFact } from './checkpoints';
@@ -93,7 +94,9 @@ export type Fact =
   /** Goes before the user's newest words, and carries every note since the last one. */
   | { type: 'context'; items: ContextItem[] }
   /** Something that the model is to hear in its next request. One that `replaces` an unheard note may be empty. */
-  | { type: 'note'; text: string; refusal?: boolean; replaces?: string }
+  | { type: 'note'; text: string; refusal?: boolean; replaces?: string; paths?: string[]; wakes?: boolean }
+  /** A note that `wakes` has started a turn. */
+  | { type: 'woke' }
   | { type: 'assistant'; stepId: string; content: Anthropic.ContentBlockParam[]; model: string; usage: Usage }
   | { type: 'result'; callId: string; content: ResultContent; item: ToolItem }
   /** The model knows this text of this file. */
@@ -119,6 +122,7 @@ export type Fact =
   | TouchedFact
   | RewoundFact
   | PermissionFact
+  | AgentFact
   | { type: 'turnEnded' };
 
 export type Entry = Fact & { id: string; parentId: string | null; at: number };

@@ -21,6 +21,8 @@ export interface Access {
 }
 
 export interface RunContext {
+  /** Absent where Redline itself runs the tool. */
+  callId?: string;
   signal: AbortSignal;
   onOutput: (text: string) => void;
   /** The hash of the text that the model last saw of a file. */

@@ -46,6 +46,17 @@ export function withSlashes(file: string): string {
   return file.split(path.sep).join('/');
 }
 
+/** Without a name, the folder that holds them all. */
+export function worktreeFolder(project: string, name = ''): string {
+  return path.join(project, '.claude', 'worktrees', name);
+}
+
+/** For a file in one of the project's worktrees, the file that it is a copy of. Any other stands for itself. */
+export function originalOf(project: string, file: string): string {
+  const all = worktreeFolder(project);
+  return isInside(all, file) ? path.join(project, ...path.relative(all, file).split(path.sep).slice(1)) : file;
+}
+
 /** The folders that the user works in, and how paths are named against them. */
 export class Paths {
   roots: string[] = [];

@@ -1,6 +1,7 @@
 import './dock.css';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { BackgroundAgents } from '../agents/agent-row';
 import { send } from '../channel';
 import { Button, Icon, Note } from '../controls';
 import { ChangeBars } from '../review/change-bar';
@@ -46,6 +47,7 @@ export function Dock(): JSX.Element | null {
         </Note>
       )}
       <Rewound />
+      <BackgroundAgents />
       <TaskList />
       <ChangeBars />
       <Queue queue={queue} />

@@ -46,6 +46,7 @@ export function CallCard({ prompt }: { prompt: CallPrompt }): JSX.Element {
         <Icon name={tool === 'Bash' ? 'terminal' : 'shield'} />
         {tool === 'Bash' ? 'Run this command?' : `Use ${tool}?`}
       </h3>
+      {prompt.agent && <p class="faint">Asked by the agent {prompt.agent}</p>}
       <pre class="code subject">
         <VisibleText text={subject} />
       </pre>

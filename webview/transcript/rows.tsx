@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { agentItemId } from '../../src/protocol/agents';
 import type { Item, NoticeItem } from '../../src/protocol/items';
+import { AgentRow } from '../agents/agent-row';
 import { send } from '../channel';
 import { Chips } from '../chips';
 import { Button, Chevron, Note, Twistie } from '../controls';
@@ -12,6 +14,7 @@ import { ToolRow } from './tool-row';
 
 export function Row({ id }: { id: string }): JSX.Element | null {
   const item = itemSignal(id).value;
+  if (item?.kind === 'tool' && item.name === 'Agent' && itemSignal(agentItemId(id)).value) return null;
   return item ? <div class={`row row-${item.kind}`}>{contentOf(item)}</div> : null;
 }
 
@@ -36,6 +39,8 @@ function contentOf(item: Item): JSX.Element {
       return <Folded name="Summary of the conversation so far" text={item.text} />;
     case 'tool':
       return <ToolRow item={item} />;
+    case 'agent':
+      return <AgentRow item={item} />;
     case 'notice':
       return (
         <Note level={item.level} action={actionOf(item)}>

@@ -63,6 +63,7 @@ export function editConcern(file: ResolvedPath, policy: Policy): Concern | undef
   if (held || policy.rules.onPath('allow', 'Edit', file)) return held;
   const rule = ruleFor('Edit', file);
   if (outside) return { weight: 'guarded', reason: outside, rule };
+  if (policy.worktree && isInside(policy.worktree, file.real)) return undefined;
   if (acceptsEdits(policy) || policy.rules.bare('allow', 'Edit')) return undefined;
   return { weight: 'ordinary', reason: `Changing ${policy.paths.label(file.real)} needs your approval.`, rule };
 }

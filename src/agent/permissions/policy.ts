@@ -11,6 +11,8 @@ export interface Policy {
   paths: Paths;
   /** Folders that count as workspace besides its roots. */
   directories: string[];
+  /** The folder of the worktree that the caller is in, where edits are written at once. */
+  worktree?: string;
   /** Restricted Mode. */
   readsOnly: boolean;
   /** Redline's own data, and the folders and files of settings, which are protected wherever they lie. */

@@ -1,6 +1,6 @@
 import type { Rule } from '../../context/settings/rules';
 import type { Verdict } from '../../protocol/permissions';
-import type { ResolvedPath } from '../../workspace/paths';
+import { originalOf, type ResolvedPath } from '../../workspace/paths';
 import { PathRules, twinBehindLink, type Anchors } from './path-rules';
 import { matchesWildcard } from './wildcard';
 
@@ -35,9 +35,14 @@ export class RuleBook {
       const withPaths = this.for(verdict, tool).filter((rule) => rule.specifier !== undefined);
       return new PathRules(withPaths, this.anchors, grants);
     });
-    const found = rules.find(real);
+    // A rule on a file holds for its copy in a worktree too.
+    const find = (file: string): Rule | undefined => {
+      const original = originalOf(this.anchors.folder, file);
+      return rules.find(file) ?? (original === file ? undefined : rules.find(original));
+    };
+    const found = find(real);
     if (named === real) return found;
-    return grants ? rules.find(named) && found : (found ?? rules.find(named));
+    return grants ? find(named) && found : (found ?? find(named));
   }
 }
 

@@ -29,6 +29,7 @@ const CHECKS: Check[] = [
   },
   { title: 'Settings', run: settingsFiles },
   { title: 'Instructions', run: instructionFiles },
+  { title: 'Agents', run: agentFiles },
 ];
 
 export async function doctorReport(facts: ReportFacts): Promise<ReportRow[]> {
@@ -93,4 +94,15 @@ async function instructionFiles(facts: ReportFacts): Promise<string | ReportRow[
     const file = facts.paths.resolve(detail.split(' is left out')[0]!).real;
     return { level: 'warning', title: 'Instructions', detail, action: statOf(file) && opening(file) };
   });
+}
+
+async function agentFiles({ agents: load, paths }: ReportFacts): Promise<string | ReportRow[]> {
+  const { agents, problems } = await load();
+  if (problems.length === 0) return `${counted(agents.length, 'type')} of agent.`;
+  return problems.map(({ file, line, text }) => ({
+    level: 'warning',
+    title: paths.label(file),
+    detail: text,
+    action: opening(file, line),
+  }));
 }

@@ -1,3 +1,4 @@
+import type { AgentCatalog } from '../../context/agents';
 import { instructionSource } from '../../context/instructions/instructions';
 import { memoryItems } from '../../context/memory';
 import type { ReportRow } from '../../protocol/input';
@@ -6,6 +7,7 @@ import { guardOf, type GatheringOptions } from '../gathering';
 
 /** What a report can look at. */
 export interface ReportFacts extends GatheringOptions {
+  agents: () => Promise<AgentCatalog>;
   ripgrep: () => Promise<string>;
   commandEnv: () => Promise<NodeJS.ProcessEnv>;
 }

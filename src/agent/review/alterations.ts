@@ -63,7 +63,13 @@ export class Alterations {
     const from = unheard?.from ?? merged;
     const note =
       from === altered ? '' : unlessGuarded(alterationNote(paths.label(path), from, altered), mayQuote(path));
-    const noteId = journal.record({ type: 'note', text: note, refusal: true, replaces: unheard?.noteId }).id;
+    const noteId = journal.record({
+      type: 'note',
+      text: note,
+      refusal: true,
+      paths: [path],
+      replaces: unheard?.noteId,
+    }).id;
     this.onNoted(noteId);
     const next = await sets.pending.standing(path);
     if (!next) return void this.runs.delete(path);

@@ -125,7 +125,7 @@ export class Review {
         );
       });
       if (decided.length === 0) return;
-      const id = this.note([decisionNote(stage, verdict, decided, reason), ...afterSave], verdict === 'reject');
+      const id = this.note(files, [decisionNote(stage, verdict, decided, reason), ...afterSave], verdict === 'reject');
       if (verdict === 'accept') this.lastAcceptNoteId = id;
     });
   }
@@ -155,7 +155,7 @@ export class Review {
         sets[stage].reject(standing, collision);
         if (stage === 'applied') return;
         told = collisionNote(paths.label(file.path), collision, standing.change.format.binary || !mayQuote(file.path));
-        this.note([told], true);
+        this.note([file], [told], true);
       }),
     );
     return told;
@@ -172,7 +172,7 @@ export class Review {
         afterSave.push(await writeOnTrial(this.options, standing));
         tried.push(nameChange(this.options.paths, 'pending', standing, true));
       });
-      if (tried.length > 0) this.lastAcceptNoteId = this.note([trialNote(tried), ...afterSave]);
+      if (tried.length > 0) this.lastAcceptNoteId = this.note(shown, [trialNote(tried), ...afterSave]);
     });
   }
 
@@ -185,9 +185,9 @@ export class Review {
     await beforeWriting(shown.flatMap(({ path }) => sets.pending.affecting(path) ?? []));
   }
 
-  private note(parts: string[], refusal?: boolean): string {
+  private note(about: ShownFile[], parts: string[], refusal?: boolean): string {
     const text = parts.filter(Boolean).join('\n');
-    return this.options.journal.record({ type: 'note', text, refusal }).id;
+    return this.options.journal.record({ type: 'note', text, refusal, paths: about.map(({ path }) => path) }).id;
   }
 
   /**

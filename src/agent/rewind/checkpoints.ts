@@ -78,6 +78,10 @@ export class Checkpoints {
     return (await import('./undo')).planUndo(this.options, turns);
   }
 
+  get isRewinding(): boolean {
+    return this.rewinding !== undefined;
+  }
+
   /** Nothing may be added to a branch that is about to be left. */
   assertNotRewinding(): void {
     if (this.rewinding) throw new Error('A rewind is under way. Try again when it has finished.');
@@ -99,6 +103,7 @@ export class Checkpoints {
   private async whileIdle<Result>(work: (module: typeof import('./rewind')) => Promise<Result>): Promise<Result> {
     const { journal } = this.options;
     if (journal.view.status.working) throw new Error('Stop the turn before you rewind.');
+    if (journal.view.status.runningAgents.length > 0) throw new Error('Stop the background agents before you rewind.');
     this.assertNotRewinding();
     journal.assertWriter();
     journal.setStatus({ rewindPreview: null });

@@ -5,7 +5,7 @@ import { ShadowGit } from '../../workspace/checkpoints/shadow-git';
 import { VersionedFiles } from '../../workspace/checkpoints/versioned-files';
 import type { Editor } from '../../workspace/editor';
 import { FileWatch } from '../../workspace/file-watch';
-import type { Paths } from '../../workspace/paths';
+import { isInside, worktreeFolder, type Paths } from '../../workspace/paths';
 import type { Journal } from '../journal';
 
 export interface Recording {
@@ -27,9 +27,11 @@ export function recordFiles(
   const contents = new Contents(new ShadowGit(path.join(redlineHome, 'checkpoints'), env));
   const fileWatch = new FileWatch(editor, paths);
   const recorded = (unreviewed?: true): RecordedFiles =>
-    new RecordedFiles(editor, paths, contents, fileWatch, (touch) =>
-      journal.record({ type: 'touched', touches: [touch], unreviewed }),
-    );
+    new RecordedFiles(editor, paths, contents, fileWatch, (touch) => {
+      // A worktree's changes count when they come back.
+      if (!isInside(worktreeFolder(paths.folder), touch.path))
+        journal.record({ type: 'touched', touches: [touch], unreviewed });
+    });
   return {
     reviewed: recorded(),
     unreviewed: recorded(true),

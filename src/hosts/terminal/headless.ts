@@ -34,6 +34,7 @@ export async function runHeadless(options: Options, text: string): Promise<numbe
     for (const [signal, code] of Object.entries(EXIT_CODES)) {
       process.once(signal, () => {
         exitCode = code;
+        conversation.background.close();
         void conversation.handle({ type: 'stop' });
       });
     }

@@ -1,0 +1,151 @@
+import path from 'node:path';
+import { Background } from '../agent/background';
+import { Conversation, type ConversationParts } from '../agent/conversation';
+import { PromptCommands, withExpansions } from '../agent/expansion';
+import { Gate } from '../agent/gate';
+import { contextGatherer } from '../agent/gathering';
+import { Journal } from '../agent/journal';
+import { startingMode } from '../agent/permissions/modes';
+import { Permissions } from '../agent/permissions/permissions';
+import { PlanDesk } from '../agent/permissions/plan';
+import { ProblemWatch } from '../agent/problems/watch';
+import { Prompts } from '../agent/prompts';
+import { Review } from '../agent/review/review';
+import { Checkpoints } from '../agent/rewind/checkpoints';
+import type { Preferences } from '../agent/state';
+import { taskItems } from '../agent/tasks';
+import { Toolbox } from '../agent/toolbox';
+import { defaultTuning } from '../agent/tuning';
+import { userTools } from '../agent/user-tools';
+import { memoryFolder } from '../context/memory';
+import { DEFAULT_MODEL, modelInfo } from '../protocol/models';
+import { lspTool } from '../tools/lsp/lsp';
+import { openFileTool } from '../tools/open-file';
+import { undoTool } from '../tools/undo';
+import { planTools } from '../tools/plan';
+import { currentBranch } from '../workspace/git';
+import { isUntitled } from '../workspace/paths';
+import { composeAgents } from './agents';
+import { composeFiles } from './files';
+import type { Shared } from './host';
+
+const INTERACTIVE_PATIENCE_MS = 45 * 60_000;
+const UNATTENDED_PATIENCE_MS = 16_000;
+
+/** Wires one conversation, and loads it if it was saved. */
+export async function openConversation(
+  shared: Shared,
+  id: string,
+  preferences: Partial<Preferences>,
+): Promise<Conversation> {
+  const { host, paths, store } = shared;
+  const settings = await shared.settings.load();
+  const model = modelInfo(preferences.model ?? (host.env.ANTHROPIC_MODEL || settings.model) ?? DEFAULT_MODEL).id;
+  const defaults = { mode: startingMode(settings, preferences.mode), model, effort: preferences.effort };
+  const journal = new Journal(id, store.log(id), paths.folder, defaults);
+
+  const conversationFiles = composeFiles(shared, journal);
+  const { reviewed: files, unreviewed, versioned, fileWatch, sets, workspace, outputFolder } = conversationFiles;
+  const background = new Background(journal);
+
+  const prompts = new Prompts(journal);
+  const branchOf = (file: string): string | undefined =>
+    isUntitled(file) ? undefined : currentBranch(path.dirname(file));
+  const mayQuote = (file: string): boolean => permissions.mayQuote(file);
+  const { language } = host;
+  const settled = (): Promise<void> => review.settled();
+  const problems = language && new ProblemWatch({ journal, language, paths, mayQuote, settled });
+  const review: Review = new Review({
+    mayQuote,
+    journal,
+    sets,
+    files: unreviewed,
+    paths,
+    branchOf,
+    onDecided: () => prompts.reconsider(),
+    beforeWriting: (changes) => problems?.beforeWriting(changes),
+  });
+  const checkpoints = new Checkpoints({ journal, review, sets, files: versioned, paths, host });
+  const undo = undoTool(paths, (turns) => checkpoints.planUndo(turns));
+  const { interactive } = host;
+  const planFolder = store.planFolder(id);
+  const places = { paths, claudeHome: shared.claudeHome, env: shared.childEnv, settings: shared.settings, fileWatch };
+  const permissions = new Permissions({
+    journal,
+    prompts,
+    source: shared.policies,
+    trust: shared.trust,
+    readableFolders: [outputFolder],
+    noteFolders: (current) => [planFolder, memoryFolder(current, places) ?? []].flat(),
+  });
+  const planDesk = new PlanDesk({ journal, prompts, permissions, files, folder: planFolder, interactive });
+  const gathering = {
+    ...places,
+    journal,
+    permissions,
+    model: host.model,
+    trusted: host.trusted,
+    waitMs: host.contextWaitMs,
+  };
+  const agents = composeAgents({
+    shared,
+    journal,
+    files: conversationFiles,
+    gathering,
+    background,
+    parent: () => parts,
+  });
+  const commands = new PromptCommands(journal);
+  const gatherContext = withExpansions(
+    contextGatherer(gathering, [() => permissions.contextItems(), () => taskItems(journal), ...agents.sources]),
+    commands,
+    {
+      ...gathering,
+      workspace,
+      sources: host.sources,
+      interactive,
+    },
+  );
+
+  const parts: ConversationParts = {
+    background,
+    team: agents.team,
+    journal,
+    workspace,
+    files,
+    prompts,
+    permissions,
+    planDesk,
+    review,
+    checkpoints,
+    problems,
+    gatherContext,
+    commands,
+    reportFacts: { ...gathering, agents: agents.catalog, ripgrep: host.ripgrep, commandEnv: shared.commandEnv },
+    fileWatch,
+    mayQuote,
+    gate: new Gate({
+      journal,
+      review,
+      prompts,
+      permissions,
+      search: workspace.search,
+      env: shared.childEnv,
+      model: host.model,
+      interactive,
+    }),
+    toolbox: new Toolbox(
+      [...agents.tools, ...planTools(planDesk), ...userTools({ journal, prompts, workspace, interactive }), undo],
+      journal,
+    ),
+    model: host.model,
+    patienceMs: host.interactive ? INTERACTIVE_PATIENCE_MS : UNATTENDED_PATIENCE_MS,
+    saveBeforeCommands: host.saveBeforeCommands,
+    tuning: () => ({ ...defaultTuning(host.env, host.interactive), ...host.tuning?.() }),
+  };
+  const conversation = new Conversation(parts);
+  if (language) conversation.toolbox.add([lspTool(workspace, language), openFileTool(workspace, language)]);
+  await conversation.open();
+  await permissions.refresh();
+  return conversation;
+}

@@ -1,0 +1,53 @@
+import type { Model } from '../agent/model/model';
+import type { PolicySource } from '../agent/permissions/policy-source';
+import type { Tuning } from '../agent/tuning';
+import type { Values } from '../context/settings/file';
+import type { SettingsLoader } from '../context/settings/loader';
+import type { ConversationStore } from '../store/conversations';
+import type { TrustStore } from '../store/trust';
+import type { Editor } from '../workspace/editor';
+import type { EditorSources } from '../workspace/editor-sources';
+import type { LanguageServices } from '../workspace/language';
+import type { Paths } from '../workspace/paths';
+
+/** What a way in supplies. */
+export interface Host {
+  roots: string[];
+  env: NodeJS.ProcessEnv;
+  /** Which wins where the login shell's environment and `env` differ. */
+  preferredEnvironment: 'inherited' | 'login';
+  /** Whether there is a person to ask. */
+  interactive: boolean;
+  /** False in Restricted Mode. */
+  trusted: () => boolean;
+  editor: Editor;
+  language?: LanguageServices;
+  sources?: EditorSources;
+  model: Model;
+  ripgrep: () => Promise<string>;
+  saveBeforeCommands: () => boolean;
+  /** The user's settings, where they differ from the defaults. */
+  tuning?: () => Partial<Tuning>;
+  /** Where an administrator's settings lie, if not in the system's usual place. */
+  managedFolder?: string;
+  /** Flags, in the shape of a settings file. */
+  commandLine?: Values;
+  /** How long a request waits for git and the file tree, if not the default. */
+  contextWaitMs?: number;
+}
+
+/** What the conversations of one host have in common. */
+export interface Shared {
+  host: Host;
+  paths: Paths;
+  store: ConversationStore;
+  settings: SettingsLoader;
+  trust: TrustStore;
+  policies: PolicySource;
+  redlineHome: string;
+  claudeHome: string;
+  /** For Redline's own helpers, such as git. */
+  childEnv: NodeJS.ProcessEnv;
+  /** For the agent's commands. */
+  commandEnv: () => Promise<NodeJS.ProcessEnv>;
+}

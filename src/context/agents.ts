@@ -1,0 +1,164 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { EFFORTS, type Effort } from '../protocol/models';
+import { messageOf, shortened } from '../protocol/wording';
+import type { ContextItem } from '../store/entries';
+import { statOf } from '../workspace/disk';
+import { repositoryOf } from '../workspace/git';
+import { isInside, realPath, type Paths } from '../workspace/paths';
+import { BUILT_IN_AGENTS } from './agents-built-in';
+import { parseFrontmatter, type Frontmatter } from './frontmatter';
+import { reminder } from './tags';
+import { readText } from './text-file';
+
+export interface AgentDefinition {
+  name: string;
+  description: string;
+  prompt: string;
+  /** Absent for a built-in agent. */
+  file?: string;
+  /** Absent when it has every tool. */
+  tools?: string[];
+  disallowedTools?: string[];
+  model?: string;
+  effort?: Effort;
+  maxTurns?: number;
+  background?: boolean;
+  isolated?: boolean;
+  /** Whatever the mode, it neither edits nor runs a command that could write. */
+  readOnly?: boolean;
+  omitsInstructions?: boolean;
+}
+
+export interface AgentProblem {
+  file: string;
+  line: number;
+  text: string;
+}
+
+export interface AgentCatalog {
+  /** Sorted by name. */
+  agents: AgentDefinition[];
+  problems: AgentProblem[];
+}
+
+/** A folder of agent files, or one such file. Its agents are called `prefix:name`. */
+export interface AgentRoot {
+  path: string;
+  prefix?: string;
+}
+
+export interface AgentPlaces {
+  paths: Paths;
+  claudeHome: string;
+  managedFolder: string;
+  /** False in Restricted Mode. */
+  trusted: () => boolean;
+  /** Those of plugins, which lose every clash. */
+  extraRoots?: () => Promise<AgentRoot[]>;
+}
+
+const KEY = 'agents';
+const MAX_DESCRIPTION_CHARACTERS = 1536;
+const MAX_DEPTH = 5;
+const FIELDS = (
+  'name description tools disallowedTools model effort maxTurns background isolation permissionMode omitClaudeMd ' +
+  'color'
+).split(' ');
+
+/** Reads the files afresh, from disk only. A broken one costs nothing but itself. */
+export async function loadAgents(places: AgentPlaces): Promise<AgentCatalog> {
+  const found = new Map<string, AgentDefinition>();
+  const problems: AgentProblem[] = [];
+  for (const root of await rootsOf(places)) {
+    const here = new Set<string>();
+    for (const file of await markdownFiles(root.path)) {
+      try {
+        const agent = await readAgent(file, problems);
+        const name = root.prefix ? `${root.prefix}:${agent.name}` : agent.name;
+        if (here.has(name)) throw new Error(`${found.get(name)?.file} has the name "${name}" too.`);
+        here.add(name);
+        if (!found.has(name)) found.set(name, { ...agent, name });
+      } catch (error) {
+        problems.push({ file, line: 1, text: `This agent is not loaded. ${messageOf(error)}` });
+      }
+    }
+  }
+  const agents = [...found.values(), ...BUILT_IN_AGENTS.filter(({ name }) => !found.has(name))];
+  return { agents: agents.sort((first, second) => (first.name < second.name ? -1 : 1)), problems };
+}
+
+/** The built-in agents are in the tool's description, so a user with no others is sent nothing. */
+export function agentItems({ agents }: AgentCatalog, sent: ReadonlyMap<string, string>): ContextItem[] {
+  const lines = agents
+    .filter(({ file }) => file)
+    .map(({ name, description }) => `- ${name}: ${shortened(description, MAX_DESCRIPTION_CHARACTERS)}`);
+  if (lines.length === 0 && !sent.has(KEY)) return [];
+  const text = reminder(`More types for the Agent tool:\n${lines.join('\n') || 'none'}`);
+  return [{ key: KEY, layer: 4, label: 'Agents', why: 'Only named until one is started', text }];
+}
+
+/** Strongest first. */
+async function rootsOf({ paths, claudeHome, managedFolder, trusted, extraRoots }: AgentPlaces): Promise<AgentRoot[]> {
+  const folders = [path.join(managedFolder, '.claude')];
+  if (trusted() && paths.roots.length > 0) {
+    const top = repositoryOf(paths.folder) ?? paths.folder;
+    for (let folder = paths.folder; isInside(top, folder); folder = path.dirname(folder)) {
+      folders.push(path.join(folder, '.claude'));
+      if (folder === top) break;
+    }
+  }
+  const own = new Set([...folders, claudeHome].map((folder) => realPath(path.join(folder, 'agents'))));
+  return [...[...own].map((folder) => ({ path: folder })), ...((await extraRoots?.()) ?? [])];
+}
+
+/** Follows links, since agents are often linked in from a repository of dotfiles. */
+async function markdownFiles(place: string, depth = 0): Promise<string[]> {
+  const stats = statOf(place);
+  if (!stats?.isDirectory()) return stats && /\.md$/i.test(place) ? [place] : [];
+  const names = depth < MAX_DEPTH ? await fs.readdir(place).catch((): string[] => []) : [];
+  const visible = names.filter((name) => !name.startsWith('.') && name !== 'node_modules').sort();
+  return (await Promise.all(visible.map((name) => markdownFiles(path.join(place, name), depth + 1)))).flat();
+}
+
+async function readAgent(file: string, problems: AgentProblem[]): Promise<AgentDefinition> {
+  const saved = (await readText(file)) ?? '';
+  const fields = await parseFrontmatter(saved);
+  const [name, description] = ['name', 'description'].map((key) => fields.text(key)?.trim());
+  if (!name || !description) throw new Error('It needs a name and a description, between two lines of "---".');
+  if (/[:\n]/.test(name)) throw new Error('Its name cannot hold a colon or a line break.');
+  const ignore = (key: string, why: string): void => {
+    const line = saved.split('\n').findIndex((text) => text.split(':', 1)[0]!.trim() === key) + 1;
+    problems.push({ file, line: line || 1, text: `"${key}" is ignored: ${why}` });
+  };
+  const oneOf = <Value extends string>(key: string, values: readonly Value[]): Value | undefined => {
+    const given = fields.text(key)?.trim();
+    const value = values.find((each) => each === given);
+    if (given && !value) ignore(key, `Redline takes only ${values.join(', ')}.`);
+    return value;
+  };
+  for (const key of Object.keys(fields.values)) if (!FIELDS.includes(key)) ignore(key, 'Redline does not support it.');
+  const maxTurns = Number(fields.text('maxTurns') ?? Infinity);
+  if (!(maxTurns >= 1)) ignore('maxTurns', 'it must be a number from 1 up.');
+  return {
+    name,
+    description,
+    file,
+    prompt: fields.body.trim(),
+    tools: toolNames(fields, 'tools'),
+    disallowedTools: toolNames(fields, 'disallowedTools'),
+    model: fields.text('model')?.trim(),
+    effort: oneOf('effort', EFFORTS),
+    maxTurns: maxTurns >= 1 ? maxTurns : undefined,
+    background: fields.flag('background'),
+    isolated: oneOf('isolation', ['worktree']) !== undefined,
+    // Any other mode could loosen the conversation's.
+    readOnly: oneOf('permissionMode', ['plan', 'default']) === 'plan',
+    omitsInstructions: fields.flag('omitClaudeMd'),
+  };
+}
+
+/** A specifier, as in `Bash(git *)`, stands for the whole tool. */
+function toolNames(fields: Frontmatter, key: string): string[] | undefined {
+  return fields.list(key, /[,\s]/)?.map((entry) => entry.replace(/\(.*/s, ''));
+}
