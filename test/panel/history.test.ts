@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { call } from '../fake/server';
 import { eventually } from '../support/agent';
@@ -42,6 +43,23 @@ test('the list searches, renames, exports and deletes after asking', async () =>
   await ask('/resume');
   await row('second').waitFor();
   await row('Orchard').waitFor({ state: 'hidden' });
+});
+
+test('all projects shows a moved one, which moves here when asked; a failure and a damaged log are named', async () => {
+  const { page, ask, shows, button, agent, base, root } = await openPanel();
+  const facts = [{ type: 'user', message: { text: 'Old words', attachments: [], chips: [] } }];
+  await agent.store.log('moved').createWith(`${base}/before`, 'From before', facts);
+  fs.mkdirSync(agent.store.log('broken').file);
+  await ask('/resume');
+  await shows(agent.store.log('broken').file);
+  await page.getByRole('button', { name: 'Damaged conversation' }).click();
+  await page.getByRole('alert').getByText('EISDIR').waitFor();
+  expect(await page.getByText('From before').count()).toBe(0);
+  await button('All projects').click();
+  await page.getByRole('button', { name: 'From before' }).click();
+  await button('Move here').click();
+  await shows('Old words');
+  expect(agent.store.describe('moved').folder).toBe(root);
 });
 
 test('find reaches rows that are not drawn, and text that is folded', async () => {

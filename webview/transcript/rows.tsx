@@ -8,7 +8,7 @@ import { Chips } from '../chips';
 import { Button, Chevron, Note, Twistie } from '../controls';
 import { MessageActions } from '../history/message-actions';
 import { Markdown } from '../markdown/markdown';
-import { RewindButton, RewindOffer } from '../rewind/rewind';
+import { RewindOffer } from '../rewind/rewind';
 import { itemSignal } from '../state';
 import { ToolRow } from './tool-row';
 
@@ -25,7 +25,6 @@ function contentOf(item: Item): JSX.Element {
         <article aria-label="You">
           <div class="said-line">
             <MessageActions messageId={item.id} />
-            <RewindButton messageId={item.id} />
             <div class="said">{item.text}</div>
           </div>
           <Chips chips={item.chips} />
