@@ -24,7 +24,7 @@ interface Slice {
 }
 
 const MAX_FILES = 500_000;
-const SLICE_NAMES = 2000;
+const SLICE_NAMES = 1000;
 const WORK_BETWEEN_BREATHS_MS = 10;
 const LIST_FILES = ['--no-config', '--files', '--hidden', '--null', '--no-messages', '--glob=!.git'];
 
@@ -92,5 +92,8 @@ export class FileIndex {
 }
 
 function sliceOf(root: IndexedRoot, names: string[]): Slice {
-  return { root, names: fuzzysort.snapshot(names) };
+  const snapshot = fuzzysort.snapshot(names);
+  // A snapshot is prepared by its first search, which no key should have to wait for.
+  fuzzysort.go('', snapshot, { limit: 1 });
+  return { root, names: snapshot };
 }

@@ -93,7 +93,7 @@ test('the doctor names each fault and its fix', async () => {
   expect(faults).toMatchObject([
     { title: 'Credentials', action: { command: { type: 'connect' } } },
     { title: 'Search', detail: expect.stringContaining('Install ripgrep') },
-    { detail: expect.stringContaining('line 3: comma expected'), action: { command: { line: 3 } } },
+    { detail: expect.stringContaining('Line 3: comma expected'), action: { command: { line: 3 } } },
     { title: '.mcp.json' },
     { title: 'Instructions', action: { command: { path: at('CLAUDE.md') } } },
   ]);

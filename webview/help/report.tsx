@@ -8,7 +8,7 @@ import { Button, Icon } from '../controls';
 import { closeScreen } from '../screen';
 import { ScreenFrame } from '../screen-frame';
 
-const TITLES: Record<ReportName, string> = { doctor: 'Doctor', memory: 'Instructions and memory' };
+const TITLES: Record<ReportName, string> = { doctor: 'Doctor', memory: 'Memory' };
 
 export const report = signal<{ name: ReportName; rows: ReportRow[] }>();
 

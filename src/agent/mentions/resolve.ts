@@ -33,7 +33,10 @@ export interface MentionOptions {
 interface Content extends Pick<ContextItem, 'text' | 'media'>, Pick<ToolItem, 'brief' | 'path' | 'line'> {}
 
 interface Target {
+  /** For the model, a name that its tools resolve. */
   label: string;
+  /** For the user, if they wrote another. */
+  written?: string;
   read: () => Promise<Content>;
 }
 
@@ -52,7 +55,7 @@ export async function mentionItems(words: string[], options: MentionOptions): Pr
     .flatMap((mention) => resolver.targetOf(mention) ?? []);
   const items: ContextItem[] = [];
   let characters = 0;
-  for (const { label, read } of new Map(targets.map((target) => [target.label, target])).values()) {
+  for (const { label, written = label, read } of new Map(targets.map((target) => [target.label, target])).values()) {
     try {
       if (characters > MAX_CHARACTERS) throw new Error('The mentions before it hold over 400,000 characters.');
       const { text, media, ...shown } = await read();
@@ -66,10 +69,10 @@ export async function mentionItems(words: string[], options: MentionOptions): Pr
         text: body,
         media,
       });
-      const item = { kind: 'tool', id: randomUUID(), name: 'Attached', state: 'done', subject: label } as const;
+      const item = { kind: 'tool', id: randomUUID(), name: 'Attached', state: 'done', subject: written } as const;
       journal.record({ type: 'shown', item: { ...item, ...shown, text: '' } });
     } catch (error) {
-      journal.notify('warning', `@${label} was not attached. ${messageOf(error)}`);
+      journal.notify('warning', `@${written} was not attached. ${messageOf(error)}`);
     }
   }
   return items;
@@ -89,7 +92,8 @@ class Resolver {
       const file = placesOf(name, paths).find(({ real }) => isUntitled(real) || search.exists(real));
       if (!file) continue;
       const label = paths.label(file.named) + (lines ? `#${lines.first}-${lines.last}` : '');
-      return { label, read: () => this.readPath(file, lines) };
+      const written = paths.roots.length > 1 ? name : undefined;
+      return { label, written, read: () => this.readPath(file, lines) };
     }
     const missing = (): Promise<Content> => Promise.reject(new Error('There is no such file.'));
     return deliberate ? { label: readings.at(-1)!.name, read: missing } : undefined;

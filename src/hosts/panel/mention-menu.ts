@@ -37,10 +37,7 @@ export class MentionMenu {
     const roots = this.roots();
     if (Date.now() - this.askedAt > PAUSE_MS) this.rebuilding ??= this.rebuild(roots);
     this.askedAt = Date.now();
-    const staged = created.flatMap((file) => {
-      const root = roots.find(({ folder }) => isInside(folder, file));
-      return root ? { root, name: root.prefix + withSlashes(path.relative(root.folder, file)) } : [];
-    });
+    const staged = created.flatMap((file) => this.indexed(file) ?? []);
     let files: Suggestion[] = [];
     let symbols: Suggestion[] = [];
     const update = (): void => {
@@ -74,28 +71,37 @@ export class MentionMenu {
       .map(([name, { icon, description }]) => ({ icon, label: name, detail: description, text: `@${name}` }));
   }
 
-  private fileRow({ name, root }: Match): Suggestion {
+  private indexed(file: string): Omit<Match, 'score'> | undefined {
+    const root = this.roots().find(({ folder }) => isInside(folder, file));
+    return root && { root, name: root.prefix + withSlashes(path.relative(root.folder, file)) };
+  }
+
+  /** Where the short name would lead to another root's file, it is the whole path. */
+  private written({ name, root }: Omit<Match, 'score'>): string {
     const file = path.join(root.folder, name.slice(root.prefix.length));
-    // Where the short name would lead to another root's file, the whole path is written.
     const reached = placesOf(name, this.options.paths).find(({ named }) => statOf(named));
-    const written = reached && path.relative(reached.named, file) ? file : TOPICS.has(name) ? `./${name}` : name;
+    if (reached && path.relative(reached.named, file)) return file;
+    return TOPICS.has(name) ? `./${name}` : name;
+  }
+
+  private fileRow({ name, root }: Match): Suggestion {
     const folder = path.posix.dirname(name);
     return {
       icon: name.endsWith('/') ? 'folder' : 'file',
       label: path.posix.basename(name),
       detail: folder === '.' ? '' : folder,
-      text: mentionOf(written),
+      text: mentionOf(this.written({ name, root })),
     };
   }
 
   private async symbols(query: string): Promise<Suggestion[]> {
-    const { sources, paths } = this.options;
+    const { sources } = this.options;
     const found = sources && /^[\p{L}\d_$]{2,}$/u.test(query) ? await sources.symbols(query) : [];
-    return found.slice(0, MAX_SYMBOLS).map(({ name, path: file, startLine, endLine }) => ({
-      icon: 'symbol-method',
-      label: name,
-      detail: `${paths.label(file)}:${startLine}`,
-      text: mentionOf(`${paths.label(file)}#${startLine}-${endLine}`),
-    }));
+    return found.slice(0, MAX_SYMBOLS).map(({ name, path: file, startLine, endLine }) => {
+      const indexed = this.indexed(file);
+      const written = indexed ? this.written(indexed) : file;
+      const text = mentionOf(`${written}#${startLine}-${endLine}`);
+      return { icon: 'symbol-method', label: name, detail: `${written}:${startLine}`, text };
+    });
   }
 }
