@@ -16,7 +16,8 @@ try {
   for (let group = 0; group < 2000; group++) {
     const inner = path.join(folder, 'packages', word(group), 'src', `${word(group / 12)}-${group}`);
     fs.mkdirSync(inner, { recursive: true });
-    for (let file = 0; file < 50; file++) fs.writeFileSync(path.join(inner, `${word(file)}-${word(group + file / 12)}${file}.ts`), '');
+    for (let file = 0; file < 50; file++)
+      fs.writeFileSync(path.join(inner, `${word(file)}-${word(group + file / 12)}${file}.ts`), '');
   }
   const index = new FileIndex(async () => rgPath, process.env);
   const held = monitorEventLoopDelay({ resolution: 1 });

@@ -12,5 +12,5 @@ export interface EditorSources {
   symbols(query: string): Promise<WorkspaceSymbol[]>;
   problems(): Problem[];
   /** The last commands of the active terminal, with their output. Empty if none was seen. */
-  terminal(): string;
+  terminal(): Promise<string>;
 }

@@ -71,7 +71,7 @@ test('a found definition is resent unchanged when its tool is reworded, and when
 
 test('a tool that comes late is deferred even if it does not ask to be, and one that goes is unlisted', async () => {
   const { fake, turn, conversation } = await withTools();
-  await turn([think('Start.'), search('nothing')]);
+  await turn([think('Start.'), search('xylophone')]);
   conversation.toolbox.add([{ ...extraTool('Late', 'Came late.'), deferred: false }]);
   conversation.toolbox.remove(['mcp__zoo__feed']);
   await turn();

@@ -10,7 +10,11 @@ test('mentions, a pasted image and /doctor, in a workspace of two roots', async 
       'one/.claude/settings.json': '{\n  "a": 1\n  "b": 2\n}\n',
       'two/same.ts': 'export const wrong: number = "SECOND";\n\nexport function tally() {\n  return 7;\n}\n',
     },
-    settings: { 'terminal.integrated.defaultProfile.linux': 'bash', 'terminal.integrated.gpuAcceleration': 'off', 'redline.cacheLifetime': '5m' },
+    settings: {
+      'terminal.integrated.defaultProfile.linux': 'bash',
+      'terminal.integrated.gpuAcceleration': 'off',
+      'redline.cacheLifetime': '5m',
+    },
     fakeOptions: { otherwise: 'Done.' },
   });
   const { page, panel, message, fake } = editor;

@@ -40,8 +40,8 @@ function problems({ sources, workspace }: MentionOptions, mayReveal: (file: stri
   return rows.join('\n') || 'The editor shows no errors or warnings.';
 }
 
-function terminal({ sources }: MentionOptions): string {
-  const output = sources!.terminal();
+async function terminal({ sources }: MentionOptions): Promise<string> {
+  const output = await sources!.terminal();
   if (output) return output;
   throw new Error(
     'No command was seen in the terminal, which needs shell integration. Select its text and choose Ask Redline.',

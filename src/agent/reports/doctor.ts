@@ -89,7 +89,8 @@ async function settingsFiles({ settings, paths }: ReportFacts): Promise<string |
 
 async function instructionFiles(facts: ReportFacts): Promise<string | ReportRow[]> {
   const { items, warnings } = await standingFiles(facts);
-  if (warnings.length === 0) return items.length > 0 ? `${counted(items.length, 'file')} in force.` : 'There are none. /init writes some.';
+  if (warnings.length === 0)
+    return items.length > 0 ? `${counted(items.length, 'file')} in force.` : 'There are none. /init writes some.';
   return warnings.map((detail) => {
     const file = facts.paths.resolve(detail.split(' is left out')[0]!).real;
     return { level: 'warning', title: 'Instructions', detail, action: statOf(file) && opening(file) };

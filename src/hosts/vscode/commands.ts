@@ -8,7 +8,7 @@ export const commands: Record<string, (redline: RedlineWindow, argument: unknown
   'redline.openChat': ({ chat }) => chat.focus(),
   'redline.toggleFocus': ({ chat }) => chat.toggleFocus(),
   'redline.askAboutSelection': ({ chat }) => chat.askAboutSelection(),
-  'redline.askAboutTerminal': ({ chat }) => chat.askAboutTerminal(terminalOutput()),
+  'redline.askAboutTerminal': async ({ chat }) => chat.askAboutTerminal(await terminalOutput()),
   'redline.askAboutTerminalSelection': async ({ chat }) => chat.askAboutTerminal(await terminalSelection()),
   'redline.explain': ({ editorActions }) => editorActions.explain(),
   'redline.addToChat': ({ editorActions }) => editorActions.addToChat(),

@@ -30,26 +30,42 @@ export function watchTerminals(): vscode.Disposable {
   );
 }
 
-export function terminalOutput(): string {
+export async function terminalOutput(): Promise<string> {
   const terminal = vscode.window.activeTerminal;
-  return ((terminal && runs.get(terminal)) ?? []).map(described).join('\n\n');
+  const seen = (terminal && runs.get(terminal)) ?? [];
+  const last = seen.at(-1);
+  // VS Code can drop the output of a command that ends at once, though its terminal still holds it.
+  if (last?.exitCode !== undefined && !plainText(last.output)) {
+    const { before, after } = await copiedBy('workbench.action.terminal.copyLastCommandOutput');
+    if (after !== before) last.output = after.slice(-KEPT_CHARACTERS);
+  }
+  return seen.map(described).join('\n\n');
 }
 
-/** No stable API gives the selection, so it passes through the clipboard, whose text is put back. */
 export async function terminalSelection(): Promise<string> {
+  return (await copiedBy('workbench.action.terminal.copySelection')).after;
+}
+
+/** No stable API reads a terminal's text, so it passes through the clipboard, whose text is put back. */
+async function copiedBy(command: string): Promise<{ before: string; after: string }> {
   const { clipboard } = vscode.env;
   const before = await clipboard.readText();
-  await vscode.commands.executeCommand('workbench.action.terminal.copySelection');
-  const selected = await clipboard.readText();
-  await clipboard.writeText(before);
-  return selected;
+  await vscode.commands.executeCommand(command);
+  const after = await clipboard.readText();
+  if (after !== before) await clipboard.writeText(before);
+  return { before, after };
 }
 
-function described({ command, output, exitCode }: Run): string {
+function plainText(output: string): string {
   // eslint-disable-next-line no-control-regex -- Shell integration's marks hold characters that Node does not strip.
   const plain = stripVTControlCharacters(output.replace(/\x1b\][^\x07\x1b]*(\x07|\x1b\\)/g, ''));
   // A progress bar redraws its line after a carriage return.
   const lines = plain.split(/\r*\n/).map((line) => line.slice(line.trimEnd().lastIndexOf('\r') + 1));
+  return lines.join('\n').trim();
+}
+
+function described({ command, output, exitCode }: Run): string {
   const cut = output.length === KEPT_CHARACTERS ? '[The start is left out.]\n' : '';
-  return `$ ${command}\n${cut}${lines.join('\n').trim()}${exitCode === undefined ? '' : `\n[exit ${exitCode}]`}`;
+  const end = exitCode === undefined ? '' : `\n[exit ${exitCode}]`;
+  return `$ ${command}\n${cut}${plainText(output) || '[No output was seen.]'}${end}`;
 }
