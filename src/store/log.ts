@@ -51,8 +51,9 @@ export class ConversationLog {
 
   /** Becomes the writer. Load afterwards, to see what the last writer added. */
   takeOver(): void {
-    this.lock.take();
+    // In this order, a log that cannot be opened is not left locked.
     this.descriptor ??= fs.openSync(this.file, 'a', 0o600);
+    this.lock.take();
   }
 
   /** Keeps other writers out until `close`, for work on a conversation that is not open. */

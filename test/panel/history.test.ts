@@ -54,6 +54,7 @@ test('all projects shows a moved one, which moves here when asked; a failure and
   await shows(agent.store.log('broken').file);
   await page.getByRole('button', { name: 'Damaged conversation' }).click();
   await page.getByRole('alert').getByText('EISDIR').waitFor();
+  expect(agent.store.log('broken').heldElsewhere).toBe(false);
   expect(await page.getByText('From before').count()).toBe(0);
   await button('All projects').click();
   await page.getByRole('button', { name: 'From before' }).click();
