@@ -24,7 +24,7 @@ test('pending edits outlast a reload, and the diff editor accepts one file and r
     await editor.page.locator('.monaco-diff-editor').waitFor();
     await eventually(async () => expect(await editor.editorText()).toBe(`new ${name[0]}\n`));
     expect(editor.read(name)).toBe(`old ${name[0]}\n`);
-    await editor.page.locator('.editor-actions').getByRole('button', { name: action }).click();
+    await editor.page.locator('.editor-actions').getByRole('button', { name: action, exact: true }).click();
   }
   await decideInDiffEditor('a.txt', 'Accept File');
   await eventually(() => expect(editor.read('a.txt')).toBe('new a\n'));

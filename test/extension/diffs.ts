@@ -109,3 +109,32 @@ test('a move is named, and its text is right whatever files.encoding is', async 
     await setEncoding(undefined);
   }
 });
+
+test('the last of 300 hunks is reached and accepted, and a hunk on trial is undone', async (scene) => {
+  const lines = (word) => Array.from({ length: 300 }, (_, index) => `${word(index)} ${index}\n\n`).join('');
+  const cursorAt = (line) => eventually(() => assert.equal(vscode.window.activeTextEditor.selection.active.line, line));
+  async function openAtLastHunk(stage, line) {
+    await scene.handle({ type: 'openDiff', stage, path: scene.at('a.txt') });
+    await cursorAt(0);
+    await execute('redline.previousHunk');
+    await cursorAt(line);
+  }
+  scene.write({ 'a.txt': lines(() => 'old') });
+  const file_path = scene.at('a.txt');
+  await scene.turn(call('Read', { file_path }), call('Write', { file_path, content: lines(() => 'new') }));
+  await openAtLastHunk('pending', 598);
+  await execute('redline.acceptHunk');
+  assert.equal(
+    scene.read('a.txt'),
+    lines((index) => (index === 299 ? 'new' : 'old')),
+  );
+
+  await scene.handle({ type: 'tryChanges', files: scene.changes() });
+  await noTabsLeft();
+  await openAtLastHunk('applied', 596);
+  await execute('redline.undoHunk');
+  assert.equal(
+    scene.read('a.txt'),
+    lines((index) => (index === 298 ? 'old' : 'new')),
+  );
+});

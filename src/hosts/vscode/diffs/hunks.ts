@@ -71,16 +71,13 @@ export class HunkActions {
     return path && path !== target.path ? { ...target, path } : undefined;
   }
 
-  /** The cursor of the right side, which follows that of the left. What was just typed counts. */
+  /** What was just typed counts. */
   private async place(): Promise<Place> {
-    const active = vscode.window.activeTextEditor;
-    const target = active && addressOf(active.document.uri)?.target;
-    if (!target || target.stale) throw new Error(NO_DIFF);
-    const uri = diffUri(target, 'after');
-    const editor = [active, ...vscode.window.visibleTextEditors].find(
-      ({ document }) => document.uri.toString() === uri.toString(),
-    );
-    if (!editor) throw new Error(NO_DIFF);
+    const editor = vscode.window.activeTextEditor;
+    const address = editor && addressOf(editor.document.uri);
+    if (!address || address.target.stale) throw new Error(NO_DIFF);
+    if (address.side === 'before') throw new Error('Put the cursor on the right side of the diff first.');
+    const [{ target }, { uri }] = [address, editor.document];
     await this.documents.conversationOf(target)?.review.settled();
     await this.documents.catchUp(uri);
     const seen = seenIn(this.documents, uri);

@@ -61,7 +61,7 @@ export class DiffTabs {
       const title = titleOf(first.change, stale);
       return vscode.commands.executeCommand('vscode.diff', first.before, first.after, title, { selection });
     }
-    await this.close(allTabs().filter((tab) => overviewStage(tab) === stage));
+    await this.close((tab) => overviewStage(tab) === stage);
     this.overviews[stage] = diffs.map(({ after }) => after);
     const rows = diffs.map(({ change, before, after }) => [uriOf(change.path), before, after]);
     await vscode.commands.executeCommand('vscode.changes', OVERVIEW_TITLES[stage], rows);
@@ -110,14 +110,16 @@ export class DiffTabs {
     if (!this.closing) void this.renewOverview();
   }
 
-  private async close(tabs: vscode.Tab[]): Promise<void> {
+  private async close(isWanted: (tab: vscode.Tab) => boolean): Promise<void> {
+    const tabs = allTabs().filter(isWanted);
     if (tabs.length === 0) return;
     this.closing = true;
     try {
       // The review has the typing already, and the editor must not ask about it.
       const documents = tabs.flatMap((tab) => this.rightSidesOf(tab) ?? []).flatMap((uri) => documentOf(uri) ?? []);
       await Promise.all(documents.filter(({ version }) => version > 1).map((document) => document.save()));
-      await vscode.window.tabGroups.close(tabs, true);
+      // The editor may have replaced its tab objects meanwhile.
+      await vscode.window.tabGroups.close(allTabs().filter(isWanted), true);
     } finally {
       this.closing = false;
     }
@@ -139,7 +141,7 @@ export class DiffTabs {
     const isDecided = (tab: vscode.Tab): boolean =>
       this.rightSidesOf(tab)?.every((uri) => !this.undecidedTarget(uri)) ?? false;
     // It fails only when the user has just closed the tab.
-    this.tidied = this.tidied.then(() => this.close(allTabs().filter(isDecided))).catch(() => {});
+    this.tidied = this.tidied.then(() => this.close(isDecided)).catch(() => {});
   }
 }
 
