@@ -86,6 +86,7 @@ export class Worktree {
     const commits = await this.git(this.folder, [
       'rev-list',
       '-1',
+      '--ignore-missing',
       'HEAD',
       this.branch,
       ...elsewhere,

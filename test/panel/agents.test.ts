@@ -6,7 +6,12 @@ import { openPanel } from './page';
 test("an agent's line shows its step and cost, opens to its calls and report, and has its own Stop", async () => {
   const report = held('The total is in **cart.js**.');
   const { fakeOptions } = byAgent({
-    main: [[delegate('tests', { name: 'tester', run_in_background: true }), delegate('search', { subagent_type: 'Explore' })]],
+    main: [
+      [
+        delegate('tests', { name: 'tester', run_in_background: true }),
+        delegate('search', { subagent_type: 'Explore' }),
+      ],
+    ],
     search: [read('cart.js'), report],
     tests: [bash('npm test')],
   });

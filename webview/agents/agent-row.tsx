@@ -81,5 +81,5 @@ function Summary({ item: { name, description, state, costUsd } }: { item: AgentI
 
 function Stop({ item: { name, state } }: { item: AgentItem }): JSX.Element | null {
   if (state !== 'running') return null;
-  return <IconButton icon="debug-stop" label={`Stop ${name}`} onClick={() => send({ type: 'stopAgent', name })} />;
+  return <IconButton icon="stop-circle" label={`Stop ${name}`} onClick={() => send({ type: 'stopAgent', name })} />;
 }

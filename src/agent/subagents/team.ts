@@ -120,10 +120,13 @@ export class Team {
     const { background } = this.options;
     const agent = this.enlist(known);
     const { name, description } = known.item;
-    const work = this.run(agent, definition, task, background.signal).then((ending) => {
+    const work = this.run(agent, definition, task, background.signal).then(async (ending) => {
       const news = { text: reportOf(name, ending), notice: `${name} ${DEEDS[ending.state]}: ${description}` };
       // Whoever stops an agent does not want a turn for it.
       background.tell({ ...news, quiet: agent.signal.aborted });
+      // With no turn to end, nothing else would show what it applied.
+      const { journal, checkpoints } = this.options.parent();
+      if (!journal.view.status.working) await checkpoints.showNetDiff();
     });
     background.hold(work);
   }
@@ -144,6 +147,7 @@ export class Team {
     const { journal } = this.options.parent();
     const item = { ...agent.item, state: ending.state, text: ending.report };
     if (journal.log.isWriter) journal.record({ type: 'agent', record, item });
+    else journal.emit({ type: 'item', item });
     return ending;
   }
 

@@ -5,10 +5,14 @@ import { textOf } from '../../fake/server';
 import { read, write } from '../../support/tools';
 import { delegate, startTeam } from './support';
 
-const agent = (name, fields = '', body = 'You review.') => `---\nname: ${name}\ndescription: For ${name}\n${fields}---\n${body}\n`;
+const agent = (name, fields = '', body = 'You review.') =>
+  `---\nname: ${name}\ndescription: For ${name}\n${fields}---\n${body}\n`;
 
 test('a file sets the prompt, tools, model, effort and step limit, however it was saved', async () => {
-  const text = agent('critic', 'tools: Read, Grep, Bash(git diff *)\ndisallowedTools: [Grep]\nmodel: sonnet\neffort: low\nmaxTurns: 2\n')
+  const text = agent(
+    'critic',
+    'tools: Read, Grep, Bash(git diff *)\ndisallowedTools: [Grep]\nmodel: sonnet\neffort: low\nmaxTurns: 2\n',
+  )
     .replace('For critic', 'Use when: code changed. user: "check"')
     .replaceAll('\n', '\r\n');
   const task = delegate('x', { subagent_type: 'critic' });
@@ -47,7 +51,11 @@ test('an agent cannot loosen the mode, and /doctor names what is broken or ignor
 });
 
 test("the project's beats the user's, a plugin's gets its prefix, and Restricted Mode loads none of the project's", async () => {
-  const { agent: host, home, at } = await startTeam(
+  const {
+    agent: host,
+    home,
+    at,
+  } = await startTeam(
     {},
     {
       files: { '.claude/agents/a.md': agent('same', '', 'project'), '.claude/agents/b.md': agent('local') },

@@ -122,7 +122,10 @@ test("auto mode's check takes neither a task nor a report for the user's words",
 
 test('a background report starts a turn, shown as a notice', async () => {
   const report = held('Found it.');
-  const team = await startTeam({ main: [delegate('x', { run_in_background: true }), 'Started.', 'Thanks.'], x: [report] });
+  const team = await startTeam({
+    main: [delegate('x', { run_in_background: true }), 'Started.', 'Thanks.'],
+    x: [report],
+  });
   team.send();
   await team.turnEnded();
   await expect(team.conversation.checkpoints.rewind(team.items('user')[0].id, 'both')).rejects.toThrow('background');
@@ -223,4 +226,20 @@ test('messages reach a running agent, the main one, and a finished one after a r
   await reopened.idle();
   expect(team.heardBy('x')).toMatch(/First report\.[^]*And c\?/);
   expect(team.heardBy('main')).toContain('Second report.');
+});
+
+test('what a stopped background agent applied is shown as a diff', async () => {
+  const start = held(write('new.js', 'x'));
+  const team = await startTeam(
+    { main: [delegate('x', { name: 'x', run_in_background: true })], x: [start, held('')] },
+    { mode: 'acceptEdits' },
+  );
+  team.send();
+  await team.turnEnded();
+  start.open();
+  await team.asked('x', 2);
+  await team.handle({ type: 'stopAgent', name: 'x' });
+  await team.idle();
+  expect(team.changes('applied')).toMatchObject([{ label: 'new.js' }]);
+  expect(team.requestsOf('main')).toHaveLength(2);
 });

@@ -36,7 +36,12 @@ export async function startTeam(scripts, { commit = false, ...options } = {}) {
     ...redline,
     requestsOf,
     /** All that an agent has been sent. */
-    heardBy: (who) => textOf(requestsOf(who).at(-1).messages.flatMap(({ content }) => content)),
+    heardBy: (who) =>
+      textOf(
+        requestsOf(who)
+          .at(-1)
+          .messages.flatMap(({ content }) => content),
+      ),
     result: (made) => redline.fake.resultOf(made).text,
     states: () => redline.items('agent').map(({ state }) => state),
     asked: (who, count = 1) => eventually(() => expect(requestsOf(who)).toHaveLength(count)),

@@ -16,13 +16,23 @@ const start = (scripts, more = {}) =>
   });
 const isolated = (more = {}) => delegate('x', { isolation: 'worktree', ...more });
 const worktrees = (team) => team.git('worktree', 'list').trim().split('\n').length - 1;
-const labels = (team) => team.changes().map(({ label }) => label).sort();
+const labels = (team) =>
+  team
+    .changes()
+    .map(({ label }) => label)
+    .sort();
 
 test('an isolated agent writes at once, its result is staged, and the worktree goes once that is accepted', async () => {
   const [task, check, last] = [isolated(), bash('cat a.js draft.js'), held('Done.')];
   const team = await start({
     main: [task],
-    x: [[read('a.js'), read('old.js')], [edit('a.js', 'one', '1'), remove('old.js')], check, bash('echo made > made.js'), last],
+    x: [
+      [read('a.js'), read('old.js')],
+      [edit('a.js', 'one', '1'), remove('old.js')],
+      check,
+      bash('echo made > made.js'),
+      last,
+    ],
   });
   team.write('draft.js', 'uncommitted\n');
   team.send();
@@ -39,7 +49,11 @@ test('an isolated agent writes at once, its result is staged, and the worktree g
 
   await team.decide('accept');
   await team.idle();
-  expect([team.read('a.js'), team.read('made.js'), team.exists('old.js')]).toEqual(['1\r\n2\r\n3\r\n4\r\n5\r\n', 'made\n', false]);
+  expect([team.read('a.js'), team.read('made.js'), team.exists('old.js')]).toEqual([
+    '1\r\n2\r\n3\r\n4\r\n5\r\n',
+    'made\n',
+    false,
+  ]);
   expect(worktrees(team)).toBe(0);
   expect(team.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main\n');
 });
@@ -129,5 +143,20 @@ test('without a repository, with a bad name, or behind a link, nothing is made',
   };
   const team = await start({ main: [calls[0], calls[1], linked] }, { commit: false });
   await team.go();
-  expect(calls.map(team.result)).toEqual(['letters', 'git repository', 'behind a link'].map((words) => expect.stringContaining(words)));
+  expect(calls.map(team.result)).toEqual(
+    ['letters', 'git repository', 'behind a link'].map((words) => expect.stringContaining(words)),
+  );
+});
+
+test('a worktree that the user made can be entered, and its commits come back as changes', async () => {
+  const leave = call('ExitWorktree', { action: 'remove' });
+  const team = await start({ main: [call('EnterWorktree', { path: '.claude/worktrees/mine' }), leave] });
+  team.git('worktree', 'add', '--quiet', '-b', 'feature', '.claude/worktrees/mine');
+  team.write('.claude/worktrees/mine/old.js', 'newer\n');
+  team.git('-C', '.claude/worktrees/mine', 'commit', '--quiet', '--all', '--message=Work');
+  await team.go();
+  expect(labels(team)).toEqual(['old.js']);
+  await team.decide('accept');
+  await team.idle();
+  expect([worktrees(team), team.git('show', 'feature:old.js')]).toEqual([0, 'newer\n']);
 });
