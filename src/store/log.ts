@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { readAbout } from './about';
 import { LOG_VERSION, type Entry, type Fact, type Header } from './entries';
 import { LoggedImages } from './images';
 import { WriterLock } from './lock';
+import { replaceFile } from './safe-write';
 import { followMoves, markOf } from './moving';
 
 const headerSchema = z.object({
@@ -69,7 +69,7 @@ export class ConversationLog {
     const chained = entries.map((entry, index) => ({ ...entry, parentId: entries[index - 1]?.id ?? null }));
     const text = [headerFor(folder, title), ...chained].map((line) => `${JSON.stringify(line)}\n`).join('');
     await fs.promises.mkdir(path.dirname(this.file), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(this.file, text, { mode: 0o600 });
+    replaceFile(this.file, Buffer.from(text), 0o600);
   }
 
   create(folder: string, title: string): void {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type * as z from 'zod';
+import { replaceFile } from './safe-write';
 
 /** A small JSON file of Redline's own. One that is missing or damaged remembers nothing. */
 export function readRecord<Value>(file: string, schema: z.ZodType<Value>): Value | undefined {
@@ -14,5 +14,5 @@ export function readRecord<Value>(file: string, schema: z.ZodType<Value>): Value
 
 export function writeRecord(file: string, value: object): void {
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(file, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600 });
+  replaceFile(file, Buffer.from(`${JSON.stringify(value, null, 2)}\n`), 0o600);
 }

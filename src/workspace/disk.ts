@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { replaceFile } from '../store/safe-write';
 import { splitLines } from './lines';
 
 /** The largest file that is held in memory whole, to be edited, moved or deleted. */
@@ -66,22 +66,7 @@ export async function writeBytes(file: string, bytes: Uint8Array, mode?: number)
   const stats = statOf(file);
   if (!stats) fs.mkdirSync(path.dirname(file), { recursive: true });
   if (stats && stats.nlink > 1) return overwriteInPlace(file, bytes, stats.size);
-  await replaceByRename(file, bytes, stats?.mode ?? mode, stats);
-}
-
-/** Not write-file-atomic, which takes the short write of a full disk for success and puts half a file in place. */
-async function replaceByRename(file: string, bytes: Uint8Array, mode?: number, owner?: fs.Stats): Promise<void> {
-  const draft = path.join(path.dirname(file), `.redline-${randomUUID()}.tmp`);
-  try {
-    await fs.promises.writeFile(draft, bytes, { flag: 'wx', flush: true, mode: mode === undefined ? 0o666 : 0o600 });
-    // Only root may give a file away, and some file systems know neither owners nor modes.
-    if (owner) await fs.promises.chown(draft, owner.uid, owner.gid).catch(() => {});
-    if (mode !== undefined) await fs.promises.chmod(draft, mode).catch(() => {});
-    await fs.promises.rename(draft, file);
-  } catch (error) {
-    await fs.promises.rm(draft, { force: true });
-    throw error;
-  }
+  replaceFile(file, bytes, stats?.mode ?? mode, stats);
 }
 
 /** A rename would part the file from its hard links. Growing it first makes a full disk fail before anything is lost. */
