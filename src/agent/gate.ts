@@ -89,6 +89,8 @@ export class Gate {
     // A decision of several files must be seen whole, or the call could slip through between two of them.
     await review.settled();
     signal.throwIfAborted();
+    const denial = prompts.earlyDenial(call.id);
+    if (denial) return declined(denial.reason);
     if (version !== prompts.version) return undefined;
     if (decision.verdict === 'deny') return this.deny(call, decision.reason, decision.retriable);
 

@@ -4,16 +4,16 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { statOf } from './disk';
 
+export async function runGit(folder: string, args: string[], env: NodeJS.ProcessEnv): Promise<string> {
+  // A repository's own configuration can name a program as its file-system monitor.
+  const safeArgs = ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args];
+  const options = { cwd: folder, env, timeout: 5000, maxBuffer: 2 ** 26, windowsHide: true };
+  return (await promisify(execFile)('git', safeArgs, options)).stdout;
+}
+
 /** Asks git something. Gives `undefined` when it says no, or when there is no git or no repository. */
-export async function askGit(folder: string, args: string[], env: NodeJS.ProcessEnv): Promise<string | undefined> {
-  try {
-    // A repository's own configuration can name a program as its file-system monitor.
-    const safeArgs = ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args];
-    const options = { cwd: folder, env, timeout: 5000, maxBuffer: 2 ** 26, windowsHide: true };
-    return (await promisify(execFile)('git', safeArgs, options)).stdout;
-  } catch {
-    return undefined;
-  }
+export function askGit(folder: string, args: string[], env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  return runGit(folder, args, env).catch(() => undefined);
 }
 
 export async function isGitIgnored(file: string, env: NodeJS.ProcessEnv): Promise<boolean> {
@@ -40,10 +40,27 @@ export function currentBranch(folder: string): string | undefined {
   try {
     const top = repositoryOf(folder);
     if (!top) return undefined;
-    const marker = path.join(top, '.git');
-    const linked = statOf(marker)?.isFile() ? fs.readFileSync(marker, 'utf8').replace('gitdir:', '').trim() : '.git';
-    return /^ref: refs\/heads\/(.+)/.exec(fs.readFileSync(path.resolve(top, linked, 'HEAD'), 'utf8'))?.[1];
+    return /^ref: refs\/heads\/(.+)/.exec(fs.readFileSync(path.join(gitFolderOf(top), 'HEAD'), 'utf8'))?.[1];
   } catch {
     return undefined;
   }
+}
+
+/** Has the repository that holds `folder`, if there is one, ignore a pattern on this machine alone. */
+export function excludeFromGit(folder: string, pattern: string): void {
+  const top = repositoryOf(folder);
+  if (!top) return;
+  const own = gitFolderOf(top);
+  const textOf = (file: string): string => (statOf(file) ? fs.readFileSync(file, 'utf8') : '');
+  const list = path.resolve(own, textOf(path.join(own, 'commondir')).trim(), 'info', 'exclude');
+  if (!statOf(path.join(own, 'HEAD')) || textOf(list).split(/\r?\n/).includes(pattern)) return;
+  fs.mkdirSync(path.dirname(list), { recursive: true });
+  fs.appendFileSync(list, `\n${pattern}\n`);
+}
+
+/** In a submodule or a linked worktree, `.git` is a file that names the folder. */
+function gitFolderOf(top: string): string {
+  const marker = path.join(top, '.git');
+  if (!statOf(marker)?.isFile()) return marker;
+  return path.resolve(top, fs.readFileSync(marker, 'utf8').replace('gitdir:', '').trim());
 }

@@ -5,6 +5,7 @@ import { allowRuleItem, valueAt } from '../../context/settings/trust';
 import type { TrustStore } from '../../store/trust';
 import { readBytes, writeBytes } from '../../workspace/disk';
 import { decode, encode, PLAIN_FORMAT } from '../../workspace/encoding';
+import { excludeFromGit } from '../../workspace/git';
 import { isInside, realPath } from '../../workspace/paths';
 
 /** Adds allow rules to the folder's local settings. Comments, other keys, line ends and the encoding stay. */
@@ -26,5 +27,6 @@ export async function saveAllowRules(rules: string[], folder: string, trust: Tru
   }
   // The user has just seen these rules, and has not thereby seen anything else in the file.
   trust.approve(rules.map((rule) => allowRuleItem(file, rule).fingerprint));
+  excludeFromGit(folder, '**/.claude/settings.local.json');
   await writeBytes(target, await encode({ text, format }));
 }

@@ -177,3 +177,26 @@ test("bypass needs the user's own opt-in, and ends when an administrator switche
   expect(status().mode).toBe('default');
   expect(status().modes).not.toContain('bypassPermissions');
 });
+
+test.each([
+  ['allow', 'plan', 'node -e 0', 'done'],
+  ['deny', 'default', 'touch marker', 'refused'],
+  ['deny', 'acceptEdits', 'touch marker', 'refused'],
+])('"%s" counts while the mode %s has the call decided afresh', async (choice, mode, command, state) => {
+  const { prompt, handle, idle, items } = await startAsking({
+    script: [bash(command), 'Done.'],
+    mode: choice === 'allow' ? mode : 'default',
+  });
+  const { id } = await prompt();
+  await Promise.all([handle({ type: 'setMode', mode }), handle({ type: 'answer', id, choice })]);
+  await idle();
+  expect(items('tool')[0].state).toBe(state);
+});
+
+test('"always" keeps the local settings out of git', async () => {
+  const { answer, idle, commitAll, git, exists } = await startAsking();
+  commitAll();
+  await answer('allow', { remember: { scope: 'always', rules: ['Bash(touch *)'] } });
+  await idle();
+  expect([exists(LOCAL), git('status', '--porcelain')]).toEqual([true, '?? marker\n']);
+});
