@@ -131,6 +131,7 @@ export async function openConversation(
       permissions,
       search: workspace.search,
       env: shared.childEnv,
+      canCheckpoint: (root, signal) => checkpoints.canRecord(root, signal),
       model: host.model,
       interactive,
     }),

@@ -1,5 +1,5 @@
 import type { Rule } from '../../context/settings/rules';
-import type { CommandFacts, CommandPart, TreeRead } from '../../tools/shell/facts';
+import type { CommandFacts, CommandPart, GitShowing, TreeRead } from '../../tools/shell/facts';
 import type { ResolvedPath } from '../../workspace/paths';
 import { forbidden, restriction, weightiest, type Concern } from './concern';
 import {
@@ -97,6 +97,7 @@ function partConcerns(part: CommandPart, surroundings: Surroundings, policy: Pol
     ...part.readsTrees.map((folder) => reading(readConcern(folder, policy))),
     ...part.lists.map((file) => reading(outsideConcern(file, policy))),
     ...part.readsTrees.map((folder) => treeConcern(part, folder, named, survey, policy)),
+    ...part.showsFromGit.flatMap((showing) => gitConcerns(part, showing, named, survey, policy)).map(reading),
     ...part.writes.map((file) => writing(file, false)),
     ...part.redirects.map((file) => writing(file, true)),
     ...removalConcerns(part, survey, policy),
@@ -136,12 +137,35 @@ function treeConcern(
   if (!files) return unlisted(folder, policy);
   const guard = weightiest(files.map((file) => guardOn(asResolved(file), policy)));
   if (!guard || (guard.weight === 'guarded' && (named || policy.mode === 'bypassPermissions'))) return undefined;
-  const reason = `This command could show a guarded file under ${policy.paths.label(folder.real)}. ${guard.reason}`;
+  const reason = `This command could show a guarded file. ${guard.reason}`;
   if (part.effect === 'reads' && folder.reach !== 'tracked')
     return forbidden(`${reason} Use Grep, which leaves such files out, or name a narrower folder.`);
   if (guard.weight === 'guarded') return { weight: 'guarded', reason, rule: exactRule(part.text) };
-  // Git shows only the files that differ, which a person can tell and a rule cannot.
+  // Git shows only the files that match, which a person can tell and a rule cannot.
   return { weight: folder.reach === 'tracked' ? 'always' : guard.weight, reason };
+}
+
+/** Git is judged by the files that it would print, wherever in its history they are. */
+function gitConcerns(
+  part: CommandPart,
+  showing: GitShowing,
+  named: boolean,
+  survey: Survey,
+  policy: Policy,
+): (Concern | undefined)[] {
+  const files = survey.shownBy(showing)?.map(asResolved);
+  if (!files) return [unlisted(showing, policy)];
+  const guard = weightiest(files.map((file) => guardOn(file, policy)));
+  const advice = guard?.weight === 'forbidden' ? " Leave it out with a pathspec, as in `-- . ':!path'`." : '';
+  const reason = `This command could show a guarded file. ${guard?.reason}${advice}`;
+  const isSecretOnly = guard?.weight === 'guarded';
+  return [
+    restriction((verdict) => policy.rules.bare(verdict, 'Read')),
+    files.some((file) => outsideConcern(file, policy)) ? outsideConcern(showing, policy) : undefined,
+    guard && !(isSecretOnly && named)
+      ? { weight: guard.weight, reason, rule: isSecretOnly ? exactRule(part.text) : undefined }
+      : undefined,
+  ];
 }
 
 function removalConcerns(part: CommandPart, survey: Survey, policy: Policy): (Concern | undefined)[] {
@@ -161,9 +185,9 @@ function settingsRemoval(file: ResolvedPath, policy: Policy): Concern | undefine
   return /\.claude[\\/]settings[^\\/]*$/.test(file.real) ? protection(file, policy) : undefined;
 }
 
-function unlisted(folder: ResolvedPath, { paths, rules }: Policy): Concern {
+function unlisted(folder: ResolvedPath, { rules }: Policy): Concern {
   const hasRules = ['Read', 'Edit'].some((tool) => rules.for('deny', tool).length > 0);
-  const reason = `Redline could not check every file under ${paths.label(folder.real)}.`;
+  const reason = `Redline could not check every file that this reaches in ${folder.real}.`;
   return { weight: hasRules ? 'always' : 'guarded', reason };
 }
 

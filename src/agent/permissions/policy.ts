@@ -1,5 +1,5 @@
 import type { Mode } from '../../protocol/modes';
-import type { TreeRead } from '../../tools/shell/facts';
+import type { GitShowing, TreeRead } from '../../tools/shell/facts';
 import type { Access } from '../../tools/tool';
 import type { Paths } from '../../workspace/paths';
 import type { RuleBook } from './rule-book';
@@ -30,11 +30,13 @@ export interface Policy {
 export interface Survey {
   /** The files that it reads or removes with a whole folder. Absent if they could not be listed. */
   beneath: (tree: TreeRead) => string[] | undefined;
+  /** The files that git would print. Absent if they could not be listed. */
+  shownBy: (showing: GitShowing) => string[] | undefined;
   /** Whether writing here would destroy something that no checkpoint holds, such as a git-ignored file. */
   beyondUndo: (file: string) => boolean;
 }
 
-export const EMPTY_SURVEY: Survey = { beneath: () => [], beyondUndo: () => false };
+export const EMPTY_SURVEY: Survey = { beneath: () => [], shownBy: () => [], beyondUndo: () => false };
 
 export function acceptsEdits({ mode }: Policy): boolean {
   return mode === 'acceptEdits' || mode === 'auto';

@@ -1,16 +1,19 @@
 import path from 'node:path';
-import type { CommandFacts, TreeRead } from '../../tools/shell/facts';
+import type { CommandFacts, GitShowing, TreeRead } from '../../tools/shell/facts';
 import { isScanned } from '../../workspace/checkpoints/on-disk';
 import { statOf } from '../../workspace/disk';
 import { askGit } from '../../workspace/git';
 import { isInside } from '../../workspace/paths';
 import type { Search } from '../../workspace/search';
-import { isCritical } from './places';
+import { filesShown } from './git-survey';
+import { inWorkspace, isCritical } from './places';
 import { acceptsEdits, type Policy, type Survey } from './policy';
 
 export interface SurveyTools {
   search: Search;
   env: NodeJS.ProcessEnv;
+  /** Whether a checkpoint of this root can be taken now. */
+  canCheckpoint: (root: string, signal: AbortSignal) => Promise<boolean>;
 }
 
 const TIMEOUT_MS = 5000;
@@ -31,6 +34,14 @@ export async function survey(
   const removed = parts.flatMap((part) => part.removes).filter(({ real }) => !isCritical(real, policy));
   for (const tree of [...parts.flatMap((part) => part.readsTrees), ...removed]) await listed(tree);
 
+  const shown = new Map<GitShowing, string[] | undefined>();
+  for (const showing of parts.flatMap((part) => part.showsFromGit)) {
+    // A repository's configuration can name filters that a diff runs, and nobody has vouched for one outside.
+    const queries = inWorkspace(showing.directory, policy) ? showing.queries : undefined;
+    const tracked = (): Promise<string[] | undefined> => listed({ ...showing, reach: 'tracked' });
+    shown.set(showing, await filesShown({ ...showing, queries }, tools.env, tracked));
+  }
+
   const beyondUndo = new Set<string>();
   const written = acceptsEdits(policy) ? parts.flatMap((part) => [...part.writes, ...part.redirects]) : [];
   const recorded = new Map<string, Set<string>>();
@@ -38,16 +49,19 @@ export async function survey(
     const removesFolder = removed.some(({ real }) => real === target.real) && statOf(target.real)?.isDirectory();
     const lost = removesFolder ? await listed(target) : statOf(target.real)?.isFile() ? [target.real] : [];
     if (lost?.length === 0) continue;
-    // Checkpoints hold the files of the workspace's roots that git does not ignore, but never a whole home folder.
-    const root = policy.paths.roots.find((each) => isInside(each, target.real) && !isInside(each, policy.paths.home));
-    if (root && !recorded.has(root))
-      recorded.set(root, new Set(await listed({ named: root, real: root, reach: 'unignored' })));
+    // Checkpoints hold the files of the workspace's roots that git does not ignore.
+    const root = policy.paths.roots.find((each) => isInside(each, target.real));
+    if (root && !recorded.has(root)) {
+      const isRecorded = await tools.canCheckpoint(root, signal);
+      recorded.set(root, new Set(isRecorded ? await listed({ named: root, real: root, reach: 'unignored' }) : []));
+    }
     const isHeld = root && lost?.every((file) => recorded.get(root)!.has(file) && isScanned(root, file));
     if (!isHeld || (removesFolder && statOf(path.join(target.real, '.git')))) beyondUndo.add(target.real);
   }
   return {
     beneath: (tree) =>
       listings.get(keyOf(tree))?.filter((file) => tree.endings?.some((end) => file.endsWith(end)) ?? true),
+    shownBy: (showing) => shown.get(showing),
     beyondUndo: (file) => beyondUndo.has(file),
   };
 }

@@ -37,6 +37,10 @@ export class Checkpoints {
     }
   }
 
+  async canRecord(root: string, signal: AbortSignal): Promise<boolean> {
+    return (await this.commandWatch()).canRecord(root, signal);
+  }
+
   /** The last turn's net diff counts as kept, but for changes on trial. */
   async startTurn(): Promise<void> {
     const { journal, review, sets, host } = this.options;

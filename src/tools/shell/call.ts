@@ -21,6 +21,7 @@ export function emptyPart(text: string): CommandPart {
     suggestedRule: text,
     reads: [],
     readsTrees: [],
+    showsFromGit: [],
     lists: [],
     writes: [],
     redirects: [],

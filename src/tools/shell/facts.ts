@@ -27,8 +27,10 @@ export interface CommandPart {
   suggestedRule: string;
   /** Files whose content it may print or copy, by argument or by `<`. */
   reads: ResolvedPath[];
-  /** Folders under which it may print or copy any file's content, as `grep -r` and `git diff` do. */
+  /** Folders under which it may print or copy any file's content, as `grep -r` and `git grep` do. */
   readsTrees: TreeRead[];
+  /** Repositories from which it prints files that it does not name, as `git diff` and `git show` do. */
+  showsFromGit: GitShowing[];
   /** Paths whose names or sizes it shows, but no content, as `ls` and `find` do. */
   lists: ResolvedPath[];
   /** Paths that its arguments name as created, changed or removed. */
@@ -44,11 +46,23 @@ export interface CommandPart {
 export interface TreeRead extends ResolvedPath {
   /**
    * Which files under the folder it can reach. Without it, all of them.
-   * - `tracked`: those in git's index, as with `git diff`.
+   * - `tracked`: those in git's index, as with `git grep`.
    * - `visible`: those that ripgrep searches by default, neither ignored nor hidden.
    * - `unignored`: hidden ones too, as with `rg --hidden`.
    */
   reach?: 'tracked' | 'visible' | 'unignored';
   /** Of those, only files whose base name ends in one of these, as `.ts` for `grep -r --include='*.ts'`. */
   endings?: string[];
+}
+
+/** The path is the top of the work tree. */
+export interface GitShowing extends ResolvedPath {
+  /** Where the command runs. */
+  directory: string;
+  /** Read-only git commands that list the files which it would print. Without them, any tracked file may show. */
+  queries?: string[][];
+  /** The operands that may be ids of objects. */
+  objects: string[];
+  /** An earlier part may change what the queries find. */
+  mayChange: boolean;
 }

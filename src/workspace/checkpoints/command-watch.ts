@@ -36,6 +36,13 @@ export class CommandWatch {
     for (const root of this.paths.roots) if (!this.latest.has(root)) void this.scan(root).then(discard);
   }
 
+  /** Whether a command that started now would have its changes under `root` recorded. */
+  async canRecord(root: string, signal: AbortSignal): Promise<boolean> {
+    const scan = await this.scanInTime(root, signal);
+    discard(scan);
+    return typeof scan !== 'string';
+  }
+
   /** Call what this gives when the command has ended. */
   async begin(signal: AbortSignal): Promise<() => Promise<CommandEffects>> {
     const others = new OtherWriters(this.contents, this.editor);

@@ -71,3 +71,11 @@ test('a folder cannot be removed or moved from over a file that a rule guards', 
   await handle({ type: 'setMode', mode: 'bypassPermissions' });
   expect(await refusedOf(['rm -r src', 'mv src lib', 'rm -r app'])).toEqual(['rm -r src', 'mv src lib']);
 });
+
+test('Accept edits asks before a removal when no checkpoint can be taken', async () => {
+  const { refusedOf, write, exists } = await startRepository({ mode: 'acceptEdits' });
+  write('../home/.redline/checkpoints', 'A file stands where the store would go.');
+  const lossy = ['rm README.md', 'rm -r src', 'ls > README.md'];
+  expect(await refusedOf(lossy)).toEqual(lossy);
+  expect(exists('README.md')).toBe(true);
+});

@@ -92,6 +92,7 @@ describe('paths', () => {
     ['git log -p -- .env', 'reads', ['.env']],
     ['cd src && git status', 'lists', ['.']],
     ['git diff --stat', 'lists', ['.']],
+    ['git diff main -- src', 'lists', ['src']],
     ['git -C ~ log', 'lists', ['~']],
     ['ls away', 'lists', ['~/inner']],
     ['echo ~/*', 'lists', ['~']],
@@ -108,9 +109,9 @@ describe('paths', () => {
   });
 
   test.each([
-    ['git diff', [['.', 'tracked', undefined]]],
-    ['git diff main -- src', [['src', 'tracked', undefined]]],
-    ['git diff src --', [['.', 'tracked', undefined]]],
+    ['git grep a', [['.', 'tracked', undefined]]],
+    ['git grep a main -- src', [['src', 'tracked', undefined]]],
+    ['git grep a src --', [['.', 'tracked', undefined]]],
     ['rg a', [['.', 'visible', undefined]]],
     ['rg --hidden a src', [['src', 'unignored', undefined]]],
     ["rg a -g '*.{js,ts}'", [['.', undefined, ['.js', '.ts']]]],

@@ -5,6 +5,7 @@ import { kindOf } from '../locate';
 import type { Options } from '../options';
 import { literal, spoken, type Arg } from '../words';
 import { GIT_GLOBALS, GIT_READERS, GIT_WRITERS, HARMLESS_GLOBALS, PATCHES, SUMMARIES } from './git-options';
+import { pathInRevision, show, showPatches, showRevisions, type GitCommand } from './git-showing';
 import { searched } from './search';
 
 /** Other settings can hold tokens. */
@@ -31,13 +32,16 @@ export const git: Program = (call, args) => {
   const name = GIT_READERS.has(pair) ? pair : command.value;
   const table = GIT_READERS.get(name);
   if (!table) return GIT_WRITERS.has(name) ? 'writes' : 'unknown';
-  const options = call.options(name === pair ? rest.slice(1) : rest, table);
+  const own = name === pair ? rest.slice(1) : rest;
+  const options = call.options(own, table);
   // `%G` has git run gpg.
   if (rest.some(({ kind, value }) => kind !== 'literal' || /%[-+ ]?G|%\(\*?signature/.test(value))) call.doubt();
   // Git reads its options in several passes, which do not all know that a word is a value.
-  if (options.given.some(({ value }) => value?.value.startsWith('-'))) call.doubt();
+  if (options.given.some(({ value }) => value?.value.startsWith('-') && own.includes(value))) call.doubt();
   if (options.has('--output', '-O', '--open-files-in-pager')) call.part.needsExactRule = true;
-  return reader(call, name, options, repositories(call));
+  // It changes what a pathspec picks, and the queries for the files shown do not carry it.
+  if (globals.has('--literal-pathspecs') && own.some(({ value }) => /^:|[*?[]/.test(value))) call.doubt();
+  return reader(call, { name, args: own, options, tops: repositories(call) });
 };
 
 /** The top of each work tree that the command may run in. */
@@ -55,7 +59,8 @@ function repositories(call: Call): Arg[] {
   });
 }
 
-function reader(call: Call, name: string, options: Options, tops: Arg[]): Effect {
+function reader(call: Call, command: GitCommand): Effect {
+  const { name, options, tops } = command;
   const { operands } = options;
   const hasPatch = options.has(...PATCHES.split(' '));
   const showsContent = hasPatch || !options.has(...SUMMARIES.split(' '));
@@ -63,26 +68,39 @@ function reader(call: Call, name: string, options: Options, tops: Arg[]): Effect
     case 'status':
     case 'ls-files':
     case 'check-ignore':
-      // Where the project is one folder of a larger repository, names from the rest of it are no secret.
-      call.list(tops.flatMap((top) => (call.found.paths.inWorkspace(top.value) ? [top] : rootsUnder(call, top))));
+      call.list(withinWorkspace(call, tops));
       if (name === 'status' && options.has('-v')) call.readAll(tops, { reach: 'tracked' });
       return 'reads';
     case 'diff':
-      diff(call, options, tops, showsContent);
+      diff(call, command, showsContent);
       return 'reads';
     case 'grep': {
       const targets = searched(call, options);
       readNamed(call, targets, tops);
-      readTracked(call, options, targets, [literal('.')], tops);
+      const pathspecs = pathspecsIn(call, options, targets);
+      call.readAll(reachOf(pathspecs, targets, [literal('.')], tops), { reach: 'tracked' });
+      const revisions = targets.filter((arg) => !pathspecs.includes(arg) && !/^:|[*?[]/.test(arg.value));
+      showRevisions(call, command, revisions, pathspecs);
       return 'reads';
     }
     case 'blame':
       call.read(operands);
       return 'reads';
     case 'log':
+    case 'stash show':
+      if (hasPatch) readNamed(call, operands, tops);
+      if (options.has(...PATCHES.split(' ').filter((option) => !['-S', '-G'].includes(option))))
+        showPatches(call, command);
+      return 'reads';
     case 'show':
+      readNamed(call, operands, tops);
+      // An object's text is printed whatever the options say.
+      if (showsContent) showPatches(call, command);
+      else show(call, command, []);
+      return 'reads';
     case 'cat-file':
-      if (name !== 'log' || hasPatch) readNamed(call, operands, tops);
+      readNamed(call, operands, tops);
+      if (!options.has('-e', '-s', '-t')) show(call, command, []);
       return 'reads';
     case 'branch':
     case 'tag':
@@ -99,25 +117,32 @@ function reader(call: Call, name: string, options: Options, tops: Arg[]): Effect
   }
 }
 
-function rootsUnder(call: Call, top: Arg): Arg[] {
-  return call.found.paths.roots.filter((root) => isInside(top.value, root)).map(literal);
+/** Where the project is one folder of a larger repository, names from the rest of it are no secret. */
+function withinWorkspace({ found: { paths } }: Call, tops: Arg[]): Arg[] {
+  return tops.flatMap((top) =>
+    paths.inWorkspace(top.value) ? [top] : paths.roots.filter((root) => isInside(top.value, root)).map(literal),
+  );
 }
 
-function diff(call: Call, options: Options, tops: Arg[], showsContent: boolean): void {
+function diff(call: Call, command: GitCommand, showsContent: boolean): void {
+  const { options, tops } = command;
   const { operands } = options;
   // Given a path outside the repository, or no repository, git compares any two files or folders.
   const inRepository = ({ real }: { real: string }): boolean =>
     tops.every(({ value }) => isInside(value, real) && kindOf(path.join(value, '.git')));
   if (operands.length > 0 && !call.locate(operands).every(inRepository)) return call.readAll(operands);
-  if (!showsContent) return call.list(tops);
+  const whole = withinWorkspace(call, tops);
+  call.list(reachOf(pathspecsIn(call, options, operands), operands, whole, whole));
+  if (!showsContent) return;
   readNamed(call, operands, tops);
-  readTracked(call, options, operands, tops, tops);
+  showPatches(call, command);
 }
 
 /** Records the files that operands name, directly or as `REVISION:path`. */
 function readNamed(call: Call, operands: Arg[], tops: Arg[]): void {
   for (const operand of operands) {
-    const inRevision = /^(?::\d|(?:[^:{]|\{[^}]*\})*):(.+)$/s.exec(operand.value)?.[1];
+    const inRevision = pathInRevision(operand);
+    if (/^:[!^]|^:\(exclude/.test(operand.value)) continue;
     if (inRevision === undefined) {
       const found = call.locate([operand]);
       // A file that is gone may still be in the history, and a revision rarely has a dot before a letter.
@@ -128,15 +153,18 @@ function readNamed(call: Call, operands: Arg[], tops: Arg[]): void {
   }
 }
 
-/** Records the folders that pathspecs limit the command to, or else `whole`. */
-function readTracked(call: Call, options: Options, operands: Arg[], whole: Arg[], tops: Arg[]): void {
-  const kindsOf = (arg: Arg): unknown[] => call.locate([arg]).map(({ real }) => kindOf(real));
+function pathspecsIn(call: Call, options: Options, operands: Arg[]): Arg[] {
   const afterSeparator = options.operands.slice(options.separator);
-  const pathspecs = operands.filter((arg) =>
-    options.separator === undefined ? kindsOf(arg).every(Boolean) : afterSeparator.includes(arg),
+  return operands.filter((arg) =>
+    options.separator === undefined
+      ? call.locate([arg]).every(({ real }) => kindOf(real))
+      : afterSeparator.includes(arg),
   );
-  const limits = { reach: 'tracked' } as const;
-  if (operands.some(({ value }) => /^:|^\.\..*[*?[]/.test(value))) call.readAll(tops, limits);
-  else if (pathspecs.length === 0 || operands.some(({ value }) => /[*?[\\]/.test(value))) call.readAll(whole, limits);
-  call.readAll(pathspecs, limits);
+}
+
+/** The places that pathspecs limit the command to, or else `whole`. */
+function reachOf(pathspecs: Arg[], operands: Arg[], whole: Arg[], tops: Arg[]): Arg[] {
+  if (operands.some(({ value }) => /^:|^\.\..*[*?[]/.test(value))) return [...tops, ...pathspecs];
+  const isOpen = pathspecs.length === 0 || operands.some(({ value }) => /[*?[\\]/.test(value));
+  return isOpen ? [...whole, ...pathspecs] : pathspecs;
 }

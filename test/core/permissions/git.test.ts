@@ -1,0 +1,72 @@
+// Git prints files from its history too. It is held up by the files that it would print, and by no others.
+import { expect, test } from 'vitest';
+import { startAgent } from '../../support/agent';
+import { bash } from '../../support/tools';
+
+const TOKEN = 'fake-token-1234';
+
+async function startRepository(options) {
+  const redline = await startAgent({ host: { interactive: false }, ...options });
+  redline.commitAll();
+  const refusedOf = async (commands) => {
+    await redline.turn(commands.map((command) => bash(command)));
+    const calls = redline.items('tool').slice(-commands.length);
+    return calls.filter((item) => item.state === 'refused').map((item) => item.subject);
+  };
+  return { ...redline, refusedOf };
+}
+
+test.each(['.env', 'vault/a.txt'])('a committed %s is not shown, even once it is removed', async (name) => {
+  const { refusedOf, git, write, fake } = await startRepository({
+    files: { [name]: `KEY=${TOKEN}\n`, 'tls/test.pem': `${TOKEN}\n`, 'src/a.ts': 'KEY\n' },
+    settings: { permissions: { deny: ['Read(vault/**)'] } },
+  });
+  const blob = git('rev-parse', `HEAD:${name}`).trim();
+  write(name, `KEY=${TOKEN}5\n`);
+  git('stash');
+  git('rm', name);
+  git('commit', '--message=Remove it');
+  write('src/a.ts', 'KEY two\n');
+  git('commit', '--all', '--message=Say nothing of .env');
+  write('src/a.ts', 'KEY three\n');
+  // prettier-ignore
+  const showing = [
+    'git log -p', 'git log -2 -p --graph --oneline', 'git log -sp -2', 'git show HEAD~1', 'git show HEAD:src/a.ts HEAD~1',
+    "git show ':/Remove'", 'cd src && git show --relative=vault HEAD~1', 'git diff HEAD~2', 'git diff HEAD~2 HEAD~1',
+    'git stash show -p', `git show ${blob}`, `git cat-file -p ${blob}`, `git cat-file blob HEAD~2:${name}`,
+    `git grep KEY HEAD~2 -- ${name.split('/')[0]}`,
+  ];
+  // prettier-ignore
+  const harmless = [
+    'git diff', 'git diff --check', 'git diff --cached', 'git diff HEAD~1', 'git show', 'git show --stat HEAD~1',
+    'git log -p -1 --oneline', 'git log -p -- src', 'git log -p src/a.ts', `git diff HEAD~2 -- . ':!${name}'`,
+    'git log -S KEY --oneline', 'git show HEAD~2:src/a.ts', 'git grep KEY HEAD~2 -- src', `git cat-file -t ${blob}`,
+    'git stash show', 'git tag --sort=-creatordate', `git show ${git('rev-parse', 'HEAD').trim()}`,
+  ];
+  expect(await refusedOf([...harmless, ...showing])).toEqual(showing);
+  expect(fake.whole()).toContain('+KEY three');
+  expect(fake.whole()).not.toContain(TOKEN);
+});
+
+test('in one folder of a larger repository, git asks only when it would print a file from outside', async () => {
+  const { refusedOf, write, fake } = await startRepository({
+    files: { 'app/a.ts': 'one\n', 'other/b.ts': 'one\n' },
+    host: ({ at }) => ({ interactive: false, roots: [at('app')] }),
+  });
+  write('app/a.ts', 'two\n');
+  expect(await refusedOf(['git diff', 'git diff HEAD', 'git diff --stat', 'git status'])).toEqual([]);
+  write('other/b.ts', `${TOKEN}\n`);
+  expect(await refusedOf(['git diff', 'git diff .', 'git diff --stat'])).toEqual(['git diff']);
+  expect(fake.whole()).not.toContain(TOKEN);
+});
+
+test('nothing that a repository outside the workspace configures is run before the user is asked', async () => {
+  const { refusedOf, write, git, exists, at } = await startRepository({
+    files: { 'app/a.ts': 'one\n', 'other/b.ts': 'one\n', 'other/.gitattributes': '* filter=mark\n' },
+    host: ({ at }) => ({ interactive: false, roots: [at('app')] }),
+  });
+  git('config', 'filter.mark.clean', `touch ${at('marker')}; cat`);
+  write('other/b.ts', 'two\n');
+  expect(await refusedOf(['git -C ../other diff'])).toHaveLength(1);
+  expect(exists('marker')).toBe(false);
+});
