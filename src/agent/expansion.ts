@@ -20,6 +20,16 @@ Leave out file listings, general advice, secrets, and anything that you did not 
 If the file exists, keep what its authors wrote, and edit only what is wrong or missing. Any words after /init are the user's wishes for it.`,
 };
 
+const REVIEW: PromptCommand = {
+  name: 'review',
+  description: 'Look for faults in the current changes',
+  argumentHint: '[branch, path or concern]',
+  expand:
+    () => `Review code, and change nothing. Take what the words after /review name; without any, the uncommitted changes, or else this branch against its base.
+Read enough around each change to know its callers and its tests. Look for what would give a wrong result, lose data, open a hole or break a caller. Leave style alone.
+Keep a finding only if you can name the input or state that shows it. Report with ReportFindings, and say what you did not check.`,
+};
+
 /** The commands that a message may begin with, beyond the fixed table. */
 export class PromptCommands {
   private known = new Map<string, PromptCommand>();
@@ -31,7 +41,7 @@ export class PromptCommands {
   /** Replaces those supplied before. None can take the name of one of Redline's own. */
   supply(commands: PromptCommand[]): void {
     const free = commands.filter(({ name }) => !isFixed(name));
-    this.known = new Map([...free, INIT].map((command) => [command.name, command]));
+    this.known = new Map([REVIEW, ...free, INIT].map((command) => [command.name, command]));
     const listed = [...this.known.values()].map(({ name, description, argumentHint }) => ({
       name,
       description,
