@@ -1,0 +1,67 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { statOf } from '../workspace/disk';
+import { repositoryOf } from '../workspace/git';
+import { realPath } from '../workspace/paths';
+import type { Plugin } from './plugins';
+import type { SkillPlace } from './skills';
+
+export interface SkillRoots {
+  /** The `.claude` folders of the administrator and the user. */
+  own: string[];
+  projectFolders: string[];
+  plugins: Plugin[];
+}
+
+type Origin = Pick<SkillPlace, 'plugin' | 'repository'>;
+
+const MAX_COMMAND_DEPTH = 5;
+
+/** Every skill and command, the one that wins a clash of names first. It reads no file. */
+export function findSkills({ own, projectFolders, plugins }: SkillRoots): SkillPlace[] {
+  const folders: [string, Origin][] = own.map((folder) => [folder, {}]);
+  for (const start of projectFolders) {
+    const repository = repositoryOf(start) ?? start;
+    for (let folder = start; ; folder = path.dirname(folder)) {
+      folders.push([path.join(folder, '.claude'), { repository }]);
+      if (folder === repository) break;
+    }
+  }
+  const places = [
+    ...folders.flatMap(([folder, origin]) => skillsIn(path.join(folder, 'skills'), origin)),
+    ...folders.flatMap(([folder, origin]) => commandsIn(path.join(folder, 'commands'), [], origin)),
+    ...plugins.flatMap((plugin) => [
+      ...plugin.skills.flatMap((folder) => skillsIn(folder, { plugin })),
+      ...plugin.commands.flatMap((place) => commandsIn(place, [], { plugin })),
+    ]),
+  ];
+  const seen = new Set<string>();
+  return places.filter(({ file }) => !seen.has(realPath(file)) && seen.add(realPath(file)));
+}
+
+function skillsIn(folder: string, origin: Origin): SkillPlace[] {
+  // A plugin's manifest may name the folder of one skill.
+  const candidates = [...(origin.plugin ? [folder] : []), ...namesIn(folder).map((name) => path.join(folder, name))];
+  return candidates.flatMap((each) => {
+    const name = namesIn(each).find((file) => file.toLowerCase() === 'skill.md');
+    return name ? { ...origin, file: path.join(each, name), name: path.basename(each), isCommand: false } : [];
+  });
+}
+
+function commandsIn(place: string, names: string[], origin: Origin): SkillPlace[] {
+  if (/\.md$/i.test(place) && !statOf(place)?.isDirectory()) {
+    const name = (names.join(':') || path.basename(place)).slice(0, -'.md'.length);
+    return [{ ...origin, file: place, name, isCommand: true }];
+  }
+  if (names.length >= MAX_COMMAND_DEPTH) return [];
+  return namesIn(place).flatMap((name) => commandsIn(path.join(place, name), [...names, name], origin));
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    const names = statOf(folder)?.isDirectory() ? fs.readdirSync(folder) : [];
+    return names.filter((name) => !name.startsWith('.') && name !== 'node_modules').sort();
+  } catch {
+    return [];
+  }
+}
