@@ -7,6 +7,7 @@ import { PolicySource } from './agent/permissions/policy-source';
 import type { Preferences } from './agent/state';
 import { openConversation } from './compose/conversation';
 import type { Host } from './compose/host';
+import { Extensions } from './context/extensions';
 import { SettingsLoader } from './context/settings/loader';
 import { ConversationStore } from './store/conversations';
 import { Library } from './store/library';
@@ -25,6 +26,7 @@ export class Agent {
   readonly settings: SettingsLoader;
   readonly trust: TrustStore;
   private readonly policies: PolicySource;
+  private readonly extensions: Extensions;
   private readonly redlineHome: string;
   private readonly claudeHome: string;
   private readonly childEnv: NodeJS.ProcessEnv;
@@ -48,6 +50,13 @@ export class Agent {
     });
     const { settings, paths, claudeHome, redlineHome } = this;
     this.policies = new PolicySource({ settings, paths, claudeHome, redlineHome, restricted: () => !host.trusted() });
+    this.extensions = new Extensions({
+      settings,
+      paths,
+      claudeHome,
+      trust: this.trust,
+      restricted: () => !host.trusted(),
+    });
     this.childEnv = withoutCredentials(host.env);
   }
 
@@ -73,7 +82,11 @@ export class Agent {
     await this.library.admit(id);
     const { host, paths, store, settings, trust, policies, redlineHome, claudeHome, childEnv } = this;
     const shared = { host, paths, store, settings, trust, policies, redlineHome, claudeHome, childEnv };
-    return openConversation({ ...shared, commandEnv: () => this.commandEnv() }, id, preferences);
+    return openConversation(
+      { ...shared, extensions: this.extensions, commandEnv: () => this.commandEnv() },
+      id,
+      preferences,
+    );
   }
 
   private async commandEnv(): Promise<NodeJS.ProcessEnv> {

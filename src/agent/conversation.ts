@@ -5,6 +5,7 @@ import type { View } from '../protocol/view';
 import { messageOf, titleFrom } from '../protocol/wording';
 import type { UserMessage } from '../store/entries';
 import type { Workspace } from '../workspace/workspace';
+import type { Admission } from './admission';
 import type { Background } from './background';
 import { compact } from './compaction/compact';
 import type { PromptCommands } from './expansion';
@@ -26,11 +27,14 @@ export interface ConversationParts extends TurnOptions {
   prompts: Prompts;
   permissions: Permissions;
   planDesk: PlanDesk;
+  admission: Admission;
   background: Background;
   team: Team;
   workspace: Workspace;
   commands: PromptCommands;
   reportFacts: ReportFacts;
+  /** Looks for new skills and agents. */
+  rescan: () => Promise<void>;
 }
 
 const MAX_MESSAGE_CHARACTERS = 2_000_000;
@@ -81,6 +85,7 @@ export class Conversation {
 
   constructor(private readonly parts: ConversationParts) {
     parts.background.onNews = () => this.wake();
+    parts.hooks.onDue = () => this.catchUpOnHooks();
   }
 
   get id(): string {
@@ -138,7 +143,8 @@ export class Conversation {
     if (journal.state.ended) throw new Error(ENDED_NOTICE);
     this.ensureLog(message.text);
     const waitsInLine = this.running !== undefined || journal.state.queue.size > 0;
-    journal.record(waitsInLine ? { type: 'queued', message, untilEnd } : { type: 'user', message });
+    if (waitsInLine) journal.record({ type: 'queued', message, untilEnd });
+    else journal.record({ type: this.parts.admission.concerns(message) ? 'queued' : 'user', message });
     prompts.reconsider();
     this.startTurn();
   }
@@ -178,23 +184,30 @@ export class Conversation {
   }
 
   async close(): Promise<void> {
-    this.closed = true;
+    this.closed = this.parts.admission.closing = true;
     this.background.close();
     clearInterval(this.lockWatch);
     this.running?.stopper.abort();
     await this.whenIdle();
+    await this.parts.hooks.close();
     await this.checkpoints.close();
     await this.review.settled();
     this.parts.journal.log.close();
   }
 
   private startTurn(afterStop = false): void {
-    const { journal, gate } = this.parts;
+    const { journal, gate, admission } = this.parts;
     this.start(async (signal) => {
+      await this.parts.rescan();
       const { turnOpen, queue, later } = journal.state;
       const [waiting] = later;
       if (waiting && queue.size === 0 && (afterStop || !turnOpen)) {
+        await admission.screen(signal, new Map([waiting]));
+        if (!later.has(waiting[0])) return;
         journal.record({ type: 'user', queuedId: waiting[0], message: waiting[1] });
+      } else if (queue.size > 0) {
+        await admission.screen(signal);
+        if (queue.size === 0) return;
       }
       gate.startTurn();
       await this.checkpoints.startTurn();
@@ -214,10 +227,22 @@ export class Conversation {
     });
   }
 
+  /** Runs the hooks that waited for a review which ended between turns. */
+  private catchUpOnHooks(): void {
+    const { journal, gate, hooks } = this.parts;
+    if (!hooks.areDue || this.checkpoints.isRewinding) return;
+    this.start(async (signal) => {
+      if (!(await hooks.catchUp(signal))) return;
+      journal.record({ type: 'woke' });
+      gate.startTurn();
+      if (!pausesAtCap(this.parts)) await runTurn(this.parts, signal);
+    });
+  }
+
   private compact(focus: string | undefined): void {
     if (this.running) throw new Error('Wait for the turn to end, or stop it, and then compact.');
     if (!this.parts.journal.state.prefix) throw new Error('There is nothing to compact yet.');
-    this.start((signal) => compact(this.parts, { focus }, signal));
+    this.start((signal) => compact(this.parts, { focus, manual: true }, signal));
   }
 
   private start(work: (signal: AbortSignal) => Promise<void>): void {
@@ -247,6 +272,7 @@ export class Conversation {
     const mayGoOn = !failed && !readOnly && (signal.aborted || !journal.state.turnOpen);
     if (queue.length > 0 && mayGoOn) this.startTurn(signal.aborted);
     else if (mayGoOn) this.wake();
+    if (mayGoOn && !signal.aborted) this.catchUpOnHooks();
     if (!this.running) journal.setStatus({ working: false });
   }
 

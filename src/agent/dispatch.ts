@@ -2,11 +2,13 @@ import type Anthropic from '@anthropic-ai/sdk';
 import type { ToolItem } from '../protocol/items';
 import { messageOf, shortened } from '../protocol/wording';
 import type { ResultContent } from '../store/entries';
-import type { ToolOutcome } from '../tools/tool';
+import type { PreparedCall, ToolOutcome } from '../tools/tool';
 import { hashOf } from '../workspace/comparison';
 import type { FileWatch } from '../workspace/file-watch';
 import type { LiveFiles } from '../workspace/live-files';
-import type { Gate } from './gate';
+import type { Call, Gate } from './gate';
+import type { HookedCall } from './hooks/hooked-call';
+import type { Hooks } from './hooks/hooks';
 import type { Journal } from './journal';
 import type { Reply } from './model/model';
 import type { Review } from './review/review';
@@ -18,6 +20,7 @@ export interface DispatchOptions {
   journal: Journal;
   toolbox: Toolbox;
   gate: Gate;
+  hooks: Hooks;
   review: Review;
   checkpoints: Checkpoints;
   files: LiveFiles;
@@ -47,12 +50,12 @@ export async function dispatch(options: DispatchOptions, reply: Reply, signal: A
   }
 }
 
-async function runCall(
+export async function runCall(
   options: DispatchOptions,
-  call: ToolUse,
+  call: Pick<Call, 'id' | 'name' | 'input' | 'skill'>,
   malformed: boolean,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<{ content: ResultContent; item: ToolItem }> {
   const { journal, toolbox, gate, review, files } = options;
   const { id, name } = call;
   let item = waitingCallItem(id, name);
@@ -60,17 +63,27 @@ async function runCall(
     item = { ...item, ...patch };
     journal.emit({ type: 'item', item });
   };
-  const finish = (content: ResultContent, patch: Partial<ToolItem>): void => {
+  let hooked: HookedCall | undefined;
+  const finish = (content: ResultContent, patch: Partial<ToolItem>): { content: ResultContent; item: ToolItem } => {
     const text = shortened(patch.text ?? (typeof content === 'string' ? content : ''), MAX_SHOWN_CHARACTERS);
-    journal.record({ type: 'result', callId: id, content, item: { ...item, ...patch, text } });
+    const result = { content, item: { ...item, ...patch, text } };
+    journal.record({ type: 'result', callId: id, ...result });
+    return result;
   };
   try {
     if (malformed) throw new Error('The input was not a valid JSON object, so nothing ran. Send the call again.');
-    const prepared = await toolbox.prepare(name, call.input);
-    show({ subject: prepared.subject, path: prepared.path, line: prepared.line });
-    const clearance = await gate.clear({ id, name, input: call.input, prepared }, signal);
+    const prepare = async (input: unknown): Promise<PreparedCall> => {
+      const ready = await toolbox.prepare(name, input);
+      show({ subject: ready.subject, path: ready.path, line: ready.line });
+      return ready;
+    };
+    const asked = { ...call, prepared: await prepare(call.input) };
+    hooked = options.hooks.around(asked, prepare, signal);
+    const clearance = (await hooked.before()) ?? (await gate.clear(asked, signal));
     if (!clearance.go) return finish(clearance.message, { state: 'refused', brief: clearance.brief, text: '' });
 
+    const { prepared } = asked;
+    await hooked.starting();
     show({ state: 'running' });
     if (prepared.access.command !== undefined && options.saveBeforeCommands()) {
       await files.saveUnsaved((path) => journal.state.seen.has(path));
@@ -84,16 +97,18 @@ async function runCall(
         mayReveal: clearance.mayReveal,
       });
     const mayWrite = prepared.access.command ?? prepared.access.opaque;
-    const { content, failed, brief, shown, card, sources, edits, seen } = await (mayWrite
-      ? options.fileWatch.ascribe(run)
-      : run());
+    const outcome = await (mayWrite ? options.fileWatch.ascribe(run) : run());
+    const { content, failed, brief, shown, card, sources, edits, seen } = outcome;
     const edited = edits && (await review.submit(edits, { itemId: id, stage: clearance.stage }));
     for (const { path, text } of [seen ?? []].flat()) journal.record({ type: 'seen', path, hash: hashOf(text) });
-    if (!edited) return finish(content, { state: failed ? 'failed' : 'done', brief, text: shown, card, sources });
+    const replaced = await hooked.after(outcome, clearance.stage !== undefined);
+    if (!edited)
+      return finish(replaced ?? content, { state: failed ? 'failed' : 'done', brief, text: shown, card, sources });
     const report = [edited.report, typeof content === 'string' && content].filter(Boolean).join('\n');
-    finish(report, { state: 'done', diffs: edited.diffs, text: '' });
+    return finish(replaced ?? report, { state: 'done', diffs: edited.diffs, text: '' });
   } catch (error) {
+    await hooked?.failed(messageOf(error));
     if (!signal.aborted) return finish(messageOf(error) || 'The call failed.', { state: 'failed' });
-    finish('Stopped by the user before it finished.', { state: 'refused', brief: 'stopped', text: '' });
+    return finish('Stopped by the user before it finished.', { state: 'refused', brief: 'stopped', text: '' });
   }
 }

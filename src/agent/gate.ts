@@ -1,6 +1,7 @@
 import { isObject } from '../context/settings/file';
 import type { CallPrompt } from '../protocol/prompts';
 import { counted, messageOf } from '../protocol/wording';
+import type { SkillUse } from '../store/extension-facts';
 import type { Access, PreparedCall } from '../tools/tool';
 import { hashOf } from '../workspace/comparison';
 import { isInside, worktreeFolder } from '../workspace/paths';
@@ -13,12 +14,18 @@ import { EMPTY_SURVEY, type Policy, type Request } from './permissions/policy';
 import { survey, type SurveyTools } from './permissions/survey';
 import type { Prompts } from './prompts';
 import type { Review } from './review/review';
+import { rulesOf } from './skills/state';
 
 export interface Call {
   id: string;
   name: string;
   input: unknown;
   prepared: Omit<PreparedCall, 'run'>;
+  hook?: Request['hook'];
+  /** Hooks that may answer in the user's place. They give a refusal, or change the call. */
+  beforeAsking?: (rules: string[]) => Promise<Clearance | undefined>;
+  /** The call is part of this skill's text: it has the skill's rules, and never asks. */
+  skill?: SkillUse;
 }
 
 export interface GateOptions extends AutoParts, SurveyTools {
@@ -38,9 +45,11 @@ interface Progress {
   /** It has waited for the review, so a refusal there concerns it. */
   waited: boolean;
   overruledRefusals: number;
+  hooksAsked?: boolean;
 }
 
 const UNATTENDED = 'Nobody can be asked in this run, so do not retry; report what you could not do.';
+const NOT_ASKED = "A skill's own calls never ask: they need an allow rule, or allowed-tools that you have trusted.";
 const BLOCKED = 'Do not reach the same end another way. Take a safer approach, or ask the user.';
 
 /** Holds a call until both its permission and the review of the files that it could see are settled. */
@@ -69,7 +78,7 @@ export class Gate {
     const progress = { approved, passed: false, waited: false, overruledRefusals: 0 };
     try {
       for (;;) {
-        const clearance = await this.advance(call, progress, signal);
+        const clearance = await this.advance({ ...given, id: call.id }, progress, signal);
         if (clearance) return clearance;
       }
     } finally {
@@ -83,8 +92,9 @@ export class Gate {
     const { state: own } = agent?.journal ?? journal;
     const { access } = call.prepared;
     const version = prompts.version;
-    const policy = await this.policy();
-    const request = { tool: call.name, input: call.input, access, approved: progress.approved, survey: EMPTY_SURVEY };
+    const policy = await this.policy(call);
+    const { name: tool, input, hook } = call;
+    const request = { tool, input, access, hook, approved: progress.approved, survey: EMPTY_SURVEY };
     const decision = await this.decide(request, policy, signal);
     // A decision of several files must be seen whole, or the call could slip through between two of them.
     await review.settled();
@@ -105,15 +115,20 @@ export class Gate {
       return progress.passed ? undefined : this.deny(call, `Auto mode blocked this. ${reason}`, true, BLOCKED);
     }
 
+    if (call.beforeAsking && (open ?? decision.staging) && !progress.approved && !progress.hooksAsked) {
+      Object.assign(progress, { hooksAsked: true, passed: false });
+      return call.beforeAsking(open?.rules ?? []);
+    }
+
     const pending = this.pendingFor(access);
     progress.waited ||= pending.length > 0 || seesWholeDisk(access);
     const refusals = progress.waited ? own.unheardNotes.filter((note) => note.refusal).length : 0;
     const afterRefusal = refusals > progress.overruledRefusals;
     if (!open && pending.length === 0 && !afterRefusal) return this.pass(call, decision.staging, policy, progress);
-    if (!interactive || policy.mode === 'dontAsk') {
+    if (!interactive || policy.mode === 'dontAsk' || call.skill) {
       if (!open && pending.length === 0) return sentBack();
       const reason = open?.reason ?? `${counted(pending.length, 'file')} must be reviewed first.`;
-      return this.deny(call, reason, open !== undefined, UNATTENDED);
+      return this.deny(call, reason, open !== undefined && !call.skill, call.skill ? NOT_ASKED : UNATTENDED);
     }
     if (own.queue.size > 0) return refused('Not run, because the user has sent a new message.', 'not run');
     if (afterRefusal && pending.length === 0 && !review.keptSomething()) return sentBack();
@@ -158,9 +173,9 @@ export class Gate {
     return undefined;
   }
 
-  private async policy(): Promise<Policy> {
+  private async policy({ skill }: Call): Promise<Policy> {
     const { journal, permissions, agent } = this.options;
-    const policy = await permissions.policy();
+    const policy = await permissions.policy(skill && rulesOf(skill));
     const { worktree } = agent ?? journal.state;
     return worktree ? { ...policy, worktree: worktreeFolder(policy.paths.folder, worktree) } : policy;
   }

@@ -10,8 +10,10 @@ import { applySplice, spliceBetween } from '../store/splice';
 import type { Change } from '../workspace/change-set';
 import { Activity } from './activity';
 import { History } from './history';
+import { HookState } from './hooks/state';
 import { PermissionState } from './permissions/state';
 import { TurnTouches } from './rewind/turn-touches';
+import { SkillState } from './skills/state';
 import { TaskState } from './tasks';
 
 export interface Preferences {
@@ -25,6 +27,8 @@ export class ConversationState {
   readonly history = new History();
   readonly activity = new Activity();
   readonly permissions = new PermissionState();
+  readonly hooks = new HookState();
+  readonly skills = new SkillState();
   readonly changes: Record<Stage, Map<string, Change>> = { pending: new Map(), applied: new Map() };
   /** By path, the hash of the text that the model last saw. */
   readonly seen = new Map<string, string>();
@@ -77,6 +81,8 @@ export class ConversationState {
     this.tasks.apply(entry);
     this.activity.apply(entry);
     this.permissions.apply(entry);
+    this.hooks.apply(entry);
+    this.skills.apply(entry);
     this.turnTouches.apply(entry);
     if (entry.type === 'user' || entry.type === 'assistant') this.wayBack = undefined;
     switch (entry.type) {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Hooks } from './hooks/hooks';
 import type { Journal } from './journal';
 import type { Model, ModelRequest, Reply, StreamEvent } from './model/model';
 import { withRetries } from './retry';
@@ -12,6 +13,7 @@ const NO_USAGE = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, costUsd: 0 
 export interface StepOptions {
   journal: Journal;
   model: Model;
+  hooks: Hooks;
   patienceMs: number;
   tuning: () => Tuning;
   /** Whether what stands in for the history may quote the file's text. */
@@ -21,7 +23,7 @@ export interface StepOptions {
 export function conversationRequest({ journal, tuning }: StepOptions): ModelRequest {
   const { prefix, preferences, history, tools } = journal.state;
   if (!prefix) throw new Error('The conversation has no system prompt.');
-  const { model, effort } = preferences;
+  const { model, effort } = { ...preferences, ...journal.state.skills.overrides };
   const { system } = prefix;
   return { model, effort, system, tools, messages: history.messages, cacheLifetime: tuning().cacheLifetime };
 }

@@ -1,6 +1,7 @@
 import type { ContextRequest } from '../context/source';
 import { reminder } from '../context/tags';
 import type { ContextItem } from '../store/entries';
+import type { Admission } from './admission';
 import { dispatch, type DispatchOptions } from './dispatch';
 import type { Reply } from './model/model';
 import type { ProblemWatch } from './problems/watch';
@@ -12,6 +13,8 @@ import { SYSTEM_PROMPT } from './system-prompt';
 export interface TurnOptions extends StepOptions, DispatchOptions {
   /** Only where the host has language services. */
   problems?: ProblemWatch;
+  /** Only where a user can send messages. */
+  admission?: Admission;
   /** Asked between steps, in place of the spending cap. */
   pauses?: () => boolean;
   /** L2 and L4 as they are now. Whatever has been sent already is left out here, not there. */
@@ -34,18 +37,20 @@ const SETBACKS: Record<string, { note?: string; givingUp: string }> = {
 
 /** Runs steps until the agent stops. It throws when the turn cannot go on, with a message for the user. */
 export async function runTurn(options: TurnOptions, signal: AbortSignal): Promise<void> {
-  const { journal, toolbox } = options;
+  const { journal, toolbox, hooks } = options;
+  await hooks.startTurn(signal);
   if (!journal.state.prefix) journal.record({ type: 'prefix', system: SYSTEM_PROMPT, tools: toolbox.definitions() });
   const recovery = new Recovery(options, signal);
   let guard = new RutGuard(journal);
   let setbacks = 0;
   let reply: Reply | undefined;
   for (;;) {
+    if (hooks.halted) break;
     if (journal.state.queue.size > 0) guard = new RutGuard(journal);
     reply = await nextReply(options, recovery, reply, signal);
     await dispatch(options, reply, signal);
     signal.throwIfAborted();
-    if (journal.state.ended) break;
+    if (journal.state.ended || hooks.halted) break;
     const { stopReason, stopDetail, content } = reply;
     if (stopReason === 'refusal') {
       throw new Error(`The model declined to answer${stopDetail ? `: ${stopDetail}` : '.'} Another model may help.`);
@@ -56,12 +61,14 @@ export async function runTurn(options: TurnOptions, signal: AbortSignal): Promis
     if (setback?.note) journal.record({ type: 'note', text: setback.note });
     if (stopReason === 'model_context_window_exceeded') await recovery.makeRoom();
     const hasCalls = content.some((block) => block.type === 'tool_use');
+    await options.admission?.screen(signal);
     const hasMail = journal.state.queue.size > 0 || journal.state.hasNews;
-    if (!setback && !hasCalls && stopReason !== 'pause_turn' && !hasMail) break;
+    const meansToStop = !setback && !hasCalls && stopReason !== 'pause_turn' && !hasMail;
+    if (meansToStop && !(await hooks.sendsBack(signal))) break;
     guard.check(reply);
     if (options.pauses ? options.pauses() : pausesAtCap(options)) return;
   }
-  if (reply.content.length === 0) journal.notify('info', 'The model ended its turn without a reply.');
+  if (reply?.content.length === 0) journal.notify('info', 'The model ended its turn without a reply.');
   journal.record({ type: 'turnEnded' });
 }
 
@@ -73,9 +80,10 @@ async function nextReply(
 ): Promise<Reply> {
   // A paused reply is sent back as it is, with nothing after it.
   if (last?.stopReason !== 'pause_turn') {
+    await options.hooks.beforeRequest(signal);
     await options.problems?.report(signal);
-    await addNews(options, !last || last.stopReason === 'model_context_window_exceeded');
-    if (await recovery.compactIfDue()) await addNews(options, true);
+    await addNews(options, !last || last.stopReason === 'model_context_window_exceeded', signal);
+    if (await recovery.compactIfDue()) await addNews(options, true, signal);
   }
   for (;;) {
     try {
@@ -84,7 +92,7 @@ async function nextReply(
       return reply;
     } catch (error) {
       await recovery.mend(error);
-      await addNews(options, true);
+      await addNews(options, true, signal);
     }
   }
 }
@@ -107,9 +115,13 @@ export function pausesAtCap(options: TurnOptions): boolean {
 }
 
 /** Puts what the model has yet to hear into the newest message: queued words, review decisions, changed context. */
-async function addNews({ journal, toolbox, gatherContext }: TurnOptions, afresh: boolean): Promise<void> {
+async function addNews(
+  { journal, toolbox, gatherContext, admission }: TurnOptions,
+  afresh: boolean,
+  signal: AbortSignal,
+): Promise<void> {
   const afterUser = afresh || journal.state.queue.size > 0;
-  for (const [queuedId, message] of journal.state.queue) journal.record({ type: 'user', message, queuedId });
+  await admission?.letIn(signal);
   const gathered = await gatherContext({ attachments: journal.state.unsentAttachments, afterUser });
   const { sent, unheardNotes, history } = journal.state;
   const items = [...toolbox.contextItems(), ...gathered].filter(

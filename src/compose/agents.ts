@@ -2,11 +2,12 @@ import type { ConversationParts } from '../agent/conversation';
 import type { Background } from '../agent/background';
 import { contextGatherer, type GatheringOptions } from '../agent/gathering';
 import { Journal } from '../agent/journal';
+import type { Skills } from '../agent/skills/skills';
 import type { Loop } from '../agent/subagents/subagent';
 import { Team } from '../agent/subagents/team';
 import { hasTool, lookingOnly } from '../agent/subagents/tools';
 import { WorktreeDesk } from '../agent/subagents/worktree-desk';
-import { agentItems, loadAgents, type AgentCatalog, type AgentDefinition } from '../context/agents';
+import { agentItems, loadAgents, type AgentCatalog, type AgentDefinition, type AgentRoot } from '../context/agents';
 import { instructionSource } from '../context/instructions/instructions';
 import { afterUserOnly, type ContextSource } from '../context/source';
 import { surroundingsItems } from '../context/surroundings';
@@ -25,6 +26,7 @@ export interface AgentsWiring {
   files: ConversationFiles;
   gathering: GatheringOptions;
   background: Background;
+  skills: Skills;
   /** The conversation's own loop, which is composed after this. */
   parent: () => ConversationParts;
 }
@@ -44,7 +46,12 @@ export function composeAgents(wiring: AgentsWiring): Agents {
   const { workspace } = files;
   const { interactive, trusted } = host;
   const { managedFolder } = shared.settings;
-  const catalog = (): Promise<AgentCatalog> => loadAgents({ paths, claudeHome, managedFolder, trusted });
+  const extraRoots = async (): Promise<AgentRoot[]> =>
+    (await shared.extensions.load()).plugins.flatMap(({ name, agents, variables }) =>
+      agents.map((path) => ({ path, prefix: name, variables })),
+    );
+  const catalog = (): Promise<AgentCatalog> =>
+    loadAgents({ paths, claudeHome, managedFolder, trusted, trust: shared.trust, extraRoots });
   const worktrees = new WorktreeDesk({ journal, parent, workspace, background, env: shared.childEnv, interactive });
   const team: Team = new Team({
     parent,
@@ -88,13 +95,13 @@ function composeLoop(
   { record, item }: KnownAgent,
   definition: AgentDefinition,
 ): Loop {
-  const { shared, files, gathering } = wiring;
+  const { shared, files, gathering, skills } = wiring;
   const parent = wiring.parent();
   const log = shared.store.agentLog(parent.journal.id, record.id);
   const preferences = { mode: parent.journal.state.preferences.mode, model: item.model, effort: record.effort };
   const journal = new Journal(record.id, log, shared.paths.folder, preferences);
   const workspace = files.workspaceIn(record.worktree);
-  const own = [...builtInTools(workspace), ...messagingTools(team.messagingOf(item.name))];
+  const own = [...builtInTools(workspace), ...messagingTools(team.messagingOf(item.name)), skills.tool(() => loop)];
   const toolbox = parent.toolbox.narrowed(
     ({ name }) => hasTool(definition, name, record.worktree !== undefined),
     journal,
@@ -103,18 +110,23 @@ function composeLoop(
       return definition.readOnly ? lookingOnly(tool) : tool;
     },
   );
-  return {
+  const agent = { id: record.id, type: definition.name, hooks: definition.hooks ?? [] };
+  const loop: Loop = {
     ...parent,
     journal,
     workspace,
     toolbox,
     problems: undefined,
+    admission: undefined,
+    hooks: parent.hooks.forAgent({ journal, agent, directory: () => workspace.shell.directory }),
     gate: parent.gate.forAgent({ name: item.name, journal, worktree: record.worktree }),
     gatherContext: contextGatherer({ ...gathering, journal }, [], (places) => [
       ...(definition.omitsInstructions ? [] : [instructionSource(places)]),
       () => surroundingsItems(workspace.paths),
+      () => (hasTool(definition, 'Skill', false) ? skills.contextItems(journal) : []),
     ]),
     // Nobody pauses between a subagent's steps to think, so the dearer cache would not pay.
     tuning: () => ({ ...parent.tuning(), cacheLifetime: '5m' }),
   };
+  return loop;
 }

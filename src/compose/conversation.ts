@@ -29,6 +29,7 @@ import { planTools } from '../tools/plan';
 import { currentBranch } from '../workspace/git';
 import { isUntitled } from '../workspace/paths';
 import { composeAgents } from './agents';
+import { composeExtensions } from './extensions';
 import { composeFiles } from './files';
 import type { Shared } from './host';
 
@@ -47,7 +48,7 @@ export async function openConversation(
   const defaults = { mode: startingMode(settings, preferences.mode), model, effort: preferences.effort };
   const journal = new Journal(id, store.log(id), paths.folder, defaults);
 
-  const conversationFiles = composeFiles(shared, journal);
+  const conversationFiles = composeFiles({ ...shared, commandEnv: () => extended.commandEnv() }, journal);
   const { reviewed: files, unreviewed, versioned, fileWatch, sets, workspace, outputFolder } = conversationFiles;
   const background = new Background(journal);
 
@@ -65,7 +66,10 @@ export async function openConversation(
     files: unreviewed,
     paths,
     branchOf,
-    onDecided: () => prompts.reconsider(),
+    onDecided() {
+      prompts.reconsider();
+      hooks.reviewMoved();
+    },
     beforeWriting: (changes) => problems?.beforeWriting(changes),
   });
   const checkpoints = new Checkpoints({ journal, review, sets, files: versioned, paths, host });
@@ -73,12 +77,13 @@ export async function openConversation(
   const { interactive } = host;
   const planFolder = store.planFolder(id);
   const places = { paths, claudeHome: shared.claudeHome, env: shared.childEnv, settings: shared.settings, fileWatch };
-  const permissions = new Permissions({
+  const permissions: Permissions = new Permissions({
     journal,
     prompts,
     source: shared.policies,
     trust: shared.trust,
     readableFolders: [outputFolder],
+    extras: () => extras,
     noteFolders: (current) => [planFolder, memoryFolder(current, places) ?? []].flat(),
   });
   const planDesk = new PlanDesk({ journal, prompts, permissions, files, folder: planFolder, interactive });
@@ -90,7 +95,22 @@ export async function openConversation(
     trusted: host.trusted,
     waitMs: host.contextWaitMs,
   };
+  const extended = composeExtensions({
+    shared,
+    journal,
+    paths,
+    permissions,
+    review,
+    checkpoints,
+    files,
+    fileWatch,
+    mayQuote,
+    outputFolder,
+    parent: () => parts,
+  });
+  const { hooks, skills, admission, extras } = extended;
   const agents = composeAgents({
+    skills,
     shared,
     journal,
     files: conversationFiles,
@@ -100,7 +120,12 @@ export async function openConversation(
   });
   const commands = new PromptCommands(journal);
   const gatherContext = withExpansions(
-    contextGatherer(gathering, [() => permissions.contextItems(), () => taskItems(journal), ...agents.sources]),
+    contextGatherer(gathering, [
+      () => permissions.contextItems(),
+      () => taskItems(journal),
+      ...agents.sources,
+      () => skills.contextItems(journal),
+    ]),
     commands,
     {
       ...gathering,
@@ -113,6 +138,9 @@ export async function openConversation(
   const parts: ConversationParts = {
     background,
     team: agents.team,
+    hooks,
+    admission,
+    rescan: () => extras.refresh(),
     journal,
     workspace,
     files,
@@ -124,7 +152,13 @@ export async function openConversation(
     problems,
     gatherContext,
     commands,
-    reportFacts: { ...gathering, agents: agents.catalog, ripgrep: host.ripgrep, commandEnv: shared.commandEnv },
+    reportFacts: {
+      ...gathering,
+      agents: agents.catalog,
+      extensions: shared.extensions,
+      ripgrep: host.ripgrep,
+      commandEnv: shared.commandEnv,
+    },
     fileWatch,
     mayQuote,
     gate: new Gate({

@@ -1,6 +1,7 @@
 import type { Model } from '../agent/model/model';
 import type { PolicySource } from '../agent/permissions/policy-source';
 import type { Tuning } from '../agent/tuning';
+import type { Extensions } from '../context/extensions';
 import type { Values } from '../context/settings/file';
 import type { SettingsLoader } from '../context/settings/loader';
 import type { ConversationStore } from '../store/conversations';
@@ -44,6 +45,7 @@ export interface Shared {
   settings: SettingsLoader;
   trust: TrustStore;
   policies: PolicySource;
+  extensions: Extensions;
   redlineHome: string;
   claudeHome: string;
   /** For Redline's own helpers, such as git. */

@@ -1,13 +1,19 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { EFFORTS, type Effort } from '../protocol/models';
+import type { TrustItem } from '../protocol/permissions';
 import { messageOf, shortened } from '../protocol/wording';
 import type { ContextItem } from '../store/entries';
+import type { TrustStore } from '../store/trust';
 import { statOf } from '../workspace/disk';
 import { repositoryOf } from '../workspace/git';
 import { isInside, realPath, type Paths } from '../workspace/paths';
 import { BUILT_IN_AGENTS } from './agents-built-in';
+import { fieldLine } from './config-problems';
 import { parseFrontmatter, type Frontmatter } from './frontmatter';
+import { parseHooks, type Hook } from './hooks';
+import { withVariables } from './plugins';
+import { trustItem } from './settings/trust';
 import { reminder } from './tags';
 import { readText } from './text-file';
 
@@ -28,6 +34,8 @@ export interface AgentDefinition {
   /** Whatever the mode, it neither edits nor runs a command that could write. */
   readOnly?: boolean;
   omitsInstructions?: boolean;
+  /** A repository's are left out until they are trusted. */
+  hooks?: Hook[];
 }
 
 export interface AgentProblem {
@@ -40,18 +48,22 @@ export interface AgentCatalog {
   /** Sorted by name. */
   agents: AgentDefinition[];
   problems: AgentProblem[];
+  untrusted: TrustItem[];
 }
 
 /** A folder of agent files, or one such file. Its agents are called `prefix:name`. */
 export interface AgentRoot {
   path: string;
   prefix?: string;
+  /** A plugin's, such as `CLAUDE_PLUGIN_ROOT`. */
+  variables?: Record<string, string>;
 }
 
 export interface AgentPlaces {
   paths: Paths;
   claudeHome: string;
   managedFolder: string;
+  trust?: TrustStore;
   /** False in Restricted Mode. */
   trusted: () => boolean;
   /** Those of plugins, which lose every clash. */
@@ -63,29 +75,37 @@ const MAX_DESCRIPTION_CHARACTERS = 1536;
 const MAX_DEPTH = 5;
 const FIELDS = (
   'name description tools disallowedTools model effort maxTurns background isolation permissionMode omitClaudeMd ' +
-  'color'
+  'color hooks'
 ).split(' ');
 
 /** Reads the files afresh, from disk only. A broken one costs nothing but itself. */
 export async function loadAgents(places: AgentPlaces): Promise<AgentCatalog> {
   const found = new Map<string, AgentDefinition>();
   const problems: AgentProblem[] = [];
+  const untrusted: TrustItem[] = [];
+  const own = [path.join(places.managedFolder, '.claude'), places.claudeHome].map((folder) =>
+    realPath(path.join(folder, 'agents')),
+  );
   for (const root of await rootsOf(places)) {
     const here = new Set<string>();
     for (const file of await markdownFiles(root.path)) {
       try {
-        const agent = await readAgent(file, problems);
+        const { hooksText, ...agent } = await readAgent(file, root, problems);
         const name = root.prefix ? `${root.prefix}:${agent.name}` : agent.name;
         if (here.has(name)) throw new Error(`${found.get(name)?.file} has the name "${name}" too.`);
         here.add(name);
-        if (!found.has(name)) found.set(name, { ...agent, name });
+        if (found.has(name)) continue;
+        const item = hooksText && !own.includes(root.path) && trustItem(file, `Hooks of the agent ${name}`, hooksText);
+        const waits = item && !places.trust?.approved().has(item.fingerprint);
+        if (waits) untrusted.push(item);
+        found.set(name, { ...agent, name, hooks: waits ? [] : agent.hooks });
       } catch (error) {
         problems.push({ file, line: 1, text: `This agent is not loaded. ${messageOf(error)}` });
       }
     }
   }
   const agents = [...found.values(), ...BUILT_IN_AGENTS.filter(({ name }) => !found.has(name))];
-  return { agents: agents.sort((first, second) => (first.name < second.name ? -1 : 1)), problems };
+  return { agents: agents.sort((first, second) => (first.name < second.name ? -1 : 1)), problems, untrusted };
 }
 
 /** The built-in agents are in the tool's description, so a user with no others is sent nothing. */
@@ -121,15 +141,18 @@ async function markdownFiles(place: string, depth = 0): Promise<string[]> {
   return (await Promise.all(visible.map((name) => markdownFiles(path.join(place, name), depth + 1)))).flat();
 }
 
-async function readAgent(file: string, problems: AgentProblem[]): Promise<AgentDefinition> {
+async function readAgent(
+  file: string,
+  { variables }: AgentRoot,
+  problems: AgentProblem[],
+): Promise<AgentDefinition & { hooksText?: string }> {
   const saved = (await readText(file)) ?? '';
   const fields = await parseFrontmatter(saved);
   const [name, description] = ['name', 'description'].map((key) => fields.text(key)?.trim());
   if (!name || !description) throw new Error('It needs a name and a description, between two lines of "---".');
   if (/[:\n]/.test(name)) throw new Error('Its name cannot hold a colon or a line break.');
   const ignore = (key: string, why: string): void => {
-    const line = saved.split('\n').findIndex((text) => text.split(':', 1)[0]!.trim() === key) + 1;
-    problems.push({ file, line: line || 1, text: `"${key}" is ignored: ${why}` });
+    problems.push({ file, line: fieldLine(saved, key), text: `"${key}" is ignored: ${why}` });
   };
   const oneOf = <Value extends string>(key: string, values: readonly Value[]): Value | undefined => {
     const given = fields.text(key)?.trim();
@@ -140,11 +163,16 @@ async function readAgent(file: string, problems: AgentProblem[]): Promise<AgentD
   for (const key of Object.keys(fields.values)) if (!FIELDS.includes(key)) ignore(key, 'Redline does not support it.');
   const maxTurns = Number(fields.text('maxTurns') ?? Infinity);
   if (!(maxTurns >= 1)) ignore('maxTurns', 'it must be a number from 1 up.');
+  if (variables && fields.values.hooks) ignore('hooks', "a plugin's agent cannot have any.");
+  const set = await parseHooks(variables ? undefined : fields.values.hooks, { file }, () => fieldLine(saved, 'hooks'));
+  problems.push(...set.problems.map(({ line = 1, cause }) => ({ file, line, text: cause })));
   return {
     name,
     description,
+    hooks: set.hooks.map((hook) => (hook.event === 'Stop' ? { ...hook, event: 'SubagentStop' } : hook)),
+    hooksText: set.hooks.length > 0 ? JSON.stringify(fields.values.hooks) : undefined,
     file,
-    prompt: fields.body.trim(),
+    prompt: withVariables(fields.body.trim(), variables ?? {}),
     tools: toolNames(fields, 'tools'),
     disallowedTools: toolNames(fields, 'disallowedTools'),
     model: fields.text('model')?.trim(),

@@ -1,4 +1,4 @@
-import type { Chip } from './attachments';
+import type { Attachment, Chip } from './attachments';
 import type { FileChange } from './changes';
 import type { InputEvent } from './input';
 import type { HistoryState } from './history';
@@ -55,6 +55,8 @@ export type ConversationEvent =
   | { type: 'item'; item: Item }
   | { type: 'append'; id: string; text: string }
   | { type: 'removeItem'; id: string }
+  /** A message that was not sent goes back to the input. */
+  | { type: 'returned'; message: { text: string; attachments: Attachment[]; chips: Chip[] } }
   | { type: 'change'; change: FileChange }
   | { type: 'removeChange'; key: string };
 

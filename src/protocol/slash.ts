@@ -74,7 +74,7 @@ export const SLASH_COMMANDS: SlashCommand[] = [
 
 /** The name and argument of a text that has the shape of a command. A path such as `/etc/hosts` does not. */
 export function parseSlash(text: string): { name: string; argument: string } | undefined {
-  const [, name, argument = ''] = /^\/([\w:.-]+)(?:\s+(.*))?$/s.exec(text.trim()) ?? [];
+  const [, name, argument = ''] = /^\/([\p{L}\p{N}_:.-]+)(?:\s+(.*))?$/su.exec(text.trim()) ?? [];
   return name === undefined ? undefined : { name, argument };
 }
 

@@ -9,6 +9,7 @@ import type { MovedFact } from './moving';
 import type { PermissionFact } from './permission-facts';
 import type { RewoundFact, TouchedFact } from './checkpoints';
 import type { Task } from '../protocol/tasks';
+import type { ExtensionFact } from './extension-facts';
 
 export const LOG_VERSION = 1;
 
@@ -122,6 +123,7 @@ export type Fact =
   | TouchedFact
   | RewoundFact
   | PermissionFact
+  | ExtensionFact
   | AgentFact
   | { type: 'turnEnded' };
 

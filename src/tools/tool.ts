@@ -18,6 +18,8 @@ export interface Access {
   opaque?: boolean;
   /** What `Tool(specifier)` rules match, such as a subagent's type, or a skill's name and arguments. */
   ruleSubject?: string;
+  /** It widens what later calls may do, so it needs permission. `rule` would give that. */
+  grants?: { reason: string; rule: string };
 }
 
 export interface RunContext {

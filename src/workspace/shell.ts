@@ -144,12 +144,12 @@ export class Shell {
   }
 }
 
-async function atMost(milliseconds: number, event: Promise<unknown>): Promise<void> {
+export async function atMost(milliseconds: number, event: Promise<unknown>): Promise<void> {
   await Promise.race([event, delay(milliseconds, undefined, { ref: false }).then(() => afterPendingReads())]);
 }
 
 /** A slow profile must not hold up Stop. */
-async function unlessStopped<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+export async function unlessStopped<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   signal.throwIfAborted();
   const done = new AbortController();
   await Promise.race([work, once(signal, 'abort', { signal: done.signal })]).finally(() => done.abort());

@@ -20,15 +20,20 @@ export interface Compaction {
   focus?: string;
   /** The history is known not to fit the model. */
   overflowed?: boolean;
+  /** The user asked for it. */
+  manual?: boolean;
 }
 
 /** Replaces the history with a summary. If that fails it throws, and the history is as it was. */
 export async function compact(
   options: StepOptions,
-  { focus, overflowed }: Compaction,
+  { focus, overflowed, manual }: Compaction,
   signal: AbortSignal,
 ): Promise<void> {
-  const { journal } = options;
+  const { journal, hooks } = options;
+  const trigger = manual ? 'manual' : 'auto';
+  const objection = await hooks.beforeCompaction(trigger, focus, signal);
+  if (objection) throw new Error(`A hook prevents compaction: ${objection}`);
   const instruction = focus
     ? `${SUMMARY_REQUEST}\nThe user asks you to dwell on: ${focus.toWellFormed()}`
     : SUMMARY_REQUEST;
@@ -38,6 +43,7 @@ export async function compact(
       (overflowed ? '' : await summariseInPlace(options, instruction, signal)) ||
       (await summariseExcerpt(options, instruction, signal));
     journal.record({ type: 'compaction', summary, text: carriedOver(summary, journal.state, options.mayQuote) });
+    await hooks.afterCompaction(trigger, summary, signal);
   } finally {
     journal.setStatus({ compacting: false });
   }

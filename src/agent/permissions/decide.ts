@@ -26,14 +26,17 @@ const MAIN_FIELDS = ['command', 'file_path', 'notebook_path', 'path', 'url'];
 
 /** The one permission decision. It looks at nothing but its arguments. */
 export function decide(request: Request, policy: Policy): Decision {
-  const { access, approved } = request;
+  const { access, approved, hook } = request;
   const { mode } = policy;
+  const hookAllows = hook?.verdict === 'allow' && mode !== 'plan';
   const stands = (concern: Concern | undefined): concern is Concern =>
-    concern !== undefined && (mode !== 'bypassPermissions' || ['forbidden', 'always'].includes(concern.weight));
+    concern !== undefined &&
+    !(hookAllows && concern.weight === 'ordinary') &&
+    (mode !== 'bypassPermissions' || ['forbidden', 'always'].includes(concern.weight));
   const onEdits = editConcerns(request, policy).filter(stands);
   const onCall = callConcerns(request, policy).filter(stands);
   // For an edit, the review is how the user is asked.
-  (access.edits ? onEdits : onCall).push(...[toolRestriction(request, policy)].filter(stands));
+  (access.edits ? onEdits : onCall).push(...[toolRestriction(request, policy), hookConcern(request)].filter(stands));
 
   const worst = weightiest([...onCall, ...onEdits]);
   if (worst?.weight === 'forbidden') return { verdict: 'deny', reason: worst.reason, retriable: false };
@@ -58,6 +61,11 @@ export function mayAttach(file: ResolvedPath, policy: Policy): boolean {
   return (readConcern(file, policy)?.weight ?? 'ordinary') === 'ordinary';
 }
 
+function hookConcern({ hook }: Request): Concern | undefined {
+  if (hook?.verdict !== 'ask') return undefined;
+  return { weight: 'always', reason: `A hook asks for approval${hook.reason ? `: ${hook.reason}` : '.'}` };
+}
+
 function editConcerns({ tool, access }: Request, policy: Policy): (Concern | undefined)[] {
   const concerns = (access.edits ?? []).map((file) => editConcern(file, policy));
   return policy.rules.bare('allow', tool) ? concerns.filter((concern) => concern?.weight !== 'ordinary') : concerns;
@@ -73,6 +81,7 @@ function callConcerns(request: Request, policy: Policy): (Concern | undefined)[]
     .map((file) => readConcern(file, policy))
     .filter((concern) => !allowed || concern?.weight !== 'ordinary');
   if (command) concerns.push(...commandConcerns(command, survey, policy));
+  if (access.grants && !allowed) concerns.push({ weight: 'ordinary', ...access.grants });
   if (network && !allowed) {
     const rule = network.host ? `${tool}(domain:${network.host})` : tool;
     concerns.push({ weight: 'ordinary', reason: `This reaches ${network.host ?? 'the network'}.`, rule });

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { SettingsProblem } from '../../context/settings/file';
 import { localSettingsFile } from '../../context/settings/loader';
-import { parseRule } from '../../context/settings/rules';
+import { parseRule, type Rule } from '../../context/settings/rules';
 import type { Settings } from '../../context/settings/settings';
 import type { Attachment } from '../../protocol/attachments';
 import type { CommandOf } from '../../protocol/commands';
 import type { Mode } from '../../protocol/modes';
-import type { RuleEntry } from '../../protocol/permissions';
+import type { RuleEntry, TrustItem } from '../../protocol/permissions';
 import type { CallPrompt } from '../../protocol/prompts';
 import type { ContextItem, UserMessage } from '../../store/entries';
 import type { TrustStore } from '../../store/trust';
@@ -20,7 +20,18 @@ import type { Policy } from './policy';
 import type { PolicySource } from './policy-source';
 import { saveAllowRules } from './save-rules';
 
+/** What skills, agents and plugins add to the settings. */
+export interface Extras {
+  /** Reads their files again. */
+  refresh(): Promise<void>;
+  rules(): Rule[];
+  readableFolders(): string[];
+  untrusted(): TrustItem[];
+  problems(): SettingsProblem[];
+}
+
 export interface PermissionsOptions {
+  extras: () => Extras;
   journal: Journal;
   prompts: Prompts;
   source: PolicySource;
@@ -48,7 +59,8 @@ export class Permissions {
   }
 
   /** Asked for before every call, which also keeps the status and the warnings up to date. */
-  async policy(): Promise<Policy> {
+  async policy(forOneCall: Rule[] = []): Promise<Policy> {
+    const extras = this.options.extras();
     const { journal, source, readableFolders, noteFolders } = this.options;
     const settings = await this.settings();
     const refusal = modeRefusal(journal.state.preferences.mode, settings);
@@ -61,12 +73,17 @@ export class Permissions {
       mode: refusal ? 'default' : preferences.mode,
       rules: permissions.rules,
       directories: [...permissions.directories, ...this.earlyDirectories],
-      readableFolders,
+      readableFolders: [...readableFolders, ...extras.readableFolders()],
       noteFolders: noteFolders(settings),
     });
-    this.latest = { settings, policy };
-    this.publish(settings, policy);
-    return policy;
+    const withRules = (more: Rule[]): Policy => {
+      const lent = more.filter(({ verdict }) => verdict !== 'allow' || !settings.managedRulesOnly);
+      return lent.length > 0 ? { ...policy, rules: policy.rules.holding([...policy.rules.all, ...lent]) } : policy;
+    };
+    const standing = withRules(extras.rules());
+    this.latest = { settings, policy: standing };
+    this.publish(settings, standing);
+    return forOneCall.length > 0 ? withRules([...extras.rules(), ...forOneCall]) : standing;
   }
 
   startTurn(): void {
@@ -125,6 +142,7 @@ export class Permissions {
   }
 
   async refresh(): Promise<void> {
+    await this.options.extras().refresh();
     await this.policy();
     this.options.prompts.reconsider();
   }
@@ -175,7 +193,8 @@ export class Permissions {
 
   private publish(settings: Settings, policy: Policy): void {
     const { journal } = this.options;
-    this.warn([...settings.problems, ...(policy.wantsSandbox ? [{ text: SANDBOX_NOTICE }] : [])]);
+    const extras = this.options.extras();
+    this.warn([...settings.problems, ...extras.problems(), ...(policy.wantsSandbox ? [{ text: SANDBOX_NOTICE }] : [])]);
     const rules =
       this.listed.get(policy.rules) ??
       policy.rules.all.flatMap(({ verdict, text, scope, file, standIn }) =>
@@ -186,7 +205,7 @@ export class Permissions {
     journal.setStatus({
       modes: offeredModes(settings),
       refusedModes: refusedModes(settings),
-      untrusted: settings.untrusted,
+      untrusted: [...settings.untrusted, ...extras.untrusted()],
       rules,
       directories: policy.directories,
       recentlyDenied: denials.map(({ denial }) => denial),

@@ -49,4 +49,6 @@ export interface Request {
   survey: Survey;
   /** The user has allowed this very call. */
   approved?: boolean;
+  /** What the user's hooks say. Their allow counts as much as a broad allow rule, and no more. */
+  hook?: { verdict: 'allow' | 'ask'; reason?: string };
 }

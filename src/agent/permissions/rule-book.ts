@@ -17,6 +17,11 @@ export class RuleBook {
     this.withTwins = [...all, ...all.flatMap((rule) => twinBehindLink(rule, anchors))];
   }
 
+  /** Other rules, for the same folders. */
+  holding(rules: Rule[]): RuleBook {
+    return new RuleBook(rules, this.anchors);
+  }
+
   for(verdict: Verdict, tool: string): Rule[] {
     return kept(this.byTool, `${verdict} ${tool}`, () =>
       this.withTwins.filter((rule) => rule.verdict === verdict && namesTool(rule, tool)),

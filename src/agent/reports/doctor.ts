@@ -3,6 +3,7 @@ import { counted, messageOf } from '../../protocol/wording';
 import { statOf } from '../../workspace/disk';
 import { versionOf } from '../../workspace/versions';
 import { ModelError } from '../model/model';
+import { extensionFiles } from './extensions';
 import { opening, standingFiles, type ReportFacts } from './facts';
 
 interface Check {
@@ -30,6 +31,7 @@ const CHECKS: Check[] = [
   { title: 'Settings', run: settingsFiles },
   { title: 'Instructions', run: instructionFiles },
   { title: 'Agents', run: agentFiles },
+  { title: 'Skills, hooks and plugins', run: extensionFiles },
 ];
 
 export async function doctorReport(facts: ReportFacts): Promise<ReportRow[]> {

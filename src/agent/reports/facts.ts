@@ -1,4 +1,5 @@
 import type { AgentCatalog } from '../../context/agents';
+import type { Extensions } from '../../context/extensions';
 import { instructionSource } from '../../context/instructions/instructions';
 import { memoryItems } from '../../context/memory';
 import type { ReportRow } from '../../protocol/input';
@@ -8,6 +9,7 @@ import { guardOf, type GatheringOptions } from '../gathering';
 /** What a report can look at. */
 export interface ReportFacts extends GatheringOptions {
   agents: () => Promise<AgentCatalog>;
+  extensions: Extensions;
   ripgrep: () => Promise<string>;
   commandEnv: () => Promise<NodeJS.ProcessEnv>;
 }

@@ -107,7 +107,7 @@ export class SettingsLoader {
   }
 }
 
-function stampOf(file: string): string {
+export function stampOf(file: string): string {
   try {
     const stats = fs.statSync(file, { throwIfNoEntry: false });
     return stats ? `${file}:${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : '';

@@ -21,7 +21,7 @@ export function valueAt(values: unknown, key: string): unknown {
 }
 
 export function allowRuleItem(file: string, rule: string): TrustItem {
-  return item(file, 'Allow rule', rule);
+  return trustItem(file, 'Allow rule', rule);
 }
 
 export function settingsItems({ file, values, rules }: SettingsFile): TrustItem[] {
@@ -41,9 +41,9 @@ function itemsIn(file: string, kind: string, value: unknown): TrustItem[] {
   const texts = isObject(value)
     ? Object.entries(value).map(([name, part]) => `${name}: ${written(part)}`)
     : [value].flat().map(written);
-  return texts.map((text) => item(file, kind, text));
+  return texts.map((text) => trustItem(file, kind, text));
 }
 
-function item(file: string, kind: string, text: string): TrustItem {
+export function trustItem(file: string, kind: string, text: string): TrustItem {
   return { fingerprint: fingerprint(JSON.stringify([file, kind, text])), file, kind, text };
 }

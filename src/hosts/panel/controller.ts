@@ -201,7 +201,10 @@ export class PanelController {
     ]);
     const previous = this.shown;
     previous?.unsubscribe();
-    this.shown = { conversation, unsubscribe: conversation.subscribe((event) => this.emit(event)) };
+    const unsubscribe = conversation.subscribe((event) =>
+      event.type === 'returned' ? this.returnToInput(event.message) : this.emit(event),
+    );
+    this.shown = { conversation, unsubscribe };
     // A conversation with no message is in no list, so its draft moves along rather than be lost.
     const orphan = previous && !previous.conversation.view.status.title && !draft ? this.draft : '';
     this.draft = orphan || draft;
@@ -222,6 +225,8 @@ export class PanelController {
   private async send(text: string, untilEnd?: boolean): Promise<void> {
     const meaning = slashMeaning(text);
     if (meaning) return this.saveDraft('').then(() => this.run(meaning));
+    // It may name a skill that was saved a moment ago.
+    if (text.startsWith('/')) await this.shown!.conversation.permissions.refresh();
     try {
       this.shown!.conversation.send({ text, ...this.tray.contents() }, untilEnd);
     } catch (error) {

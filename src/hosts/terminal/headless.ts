@@ -31,6 +31,7 @@ export async function runHeadless(options: Options, text: string): Promise<numbe
     if (options.model) await conversation.handle({ type: 'setModel', model: options.model });
 
     let exitCode: number | undefined;
+    conversation.subscribe(({ type }) => type === 'returned' && (exitCode ??= 1));
     for (const [signal, code] of Object.entries(EXIT_CODES)) {
       process.once(signal, () => {
         exitCode = code;
