@@ -78,7 +78,9 @@ test('the doctor passes a sound setup, and /memory lists the files in force', as
     homeFiles: { '.claude/CLAUDE.md': 'Hi.' },
   });
   const titles = ['Credentials', 'Connection', 'Search', 'Shell', 'Settings', 'Instructions'];
-  expect(await conversation.makeReport('doctor')).toMatchObject(titles.map((title) => ({ title, level: 'pass' })));
+  const rows = await conversation.makeReport('doctor');
+  expect(rows.map(({ title }) => title)).toEqual(expect.arrayContaining(titles));
+  expect(rows.filter(({ level }) => level !== 'pass')).toEqual([]);
   const opens = { action: { command: { type: 'openFile', path: expect.stringMatching(/CLAUDE\.md$/) } } };
   expect(await conversation.makeReport('memory')).toMatchObject([opens, opens]);
 });
