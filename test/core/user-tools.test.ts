@@ -94,3 +94,10 @@ test('an ended conversation takes no more messages, until it is rewound', async 
   await idle();
   expect(items().at(-1).text).toBe('Done.');
 });
+
+test('/review asks for findings', async () => {
+  const { send, idle, fake } = await startAgent({ script: ['None.'] });
+  send('/review src');
+  await idle();
+  expect(fake.newest()).toMatch(/ReportFindings.*\/review src$/s);
+});

@@ -2,8 +2,9 @@ import type { OpenConversations } from './conversations';
 
 export interface News {
   id: string;
+  /** The conversation's title or, with `says`, the agent's words. */
   title: string;
-  what: 'needs you' | 'is done' | 'stopped';
+  what: 'needs you' | 'is done' | 'stopped' | 'says';
 }
 
 export interface AttentionOptions {
@@ -16,6 +17,7 @@ export interface AttentionOptions {
 /** Tells, once each time, of a conversation that comes to need the user or finishes while out of sight. */
 export class Attention {
   private readonly states = new Map<string, 'working' | 'waiting'>();
+  private readonly announced = new Set<string>();
   private readonly unseen = new Set<string>();
   private readonly subscriptions: (() => void)[];
 
@@ -33,7 +35,11 @@ export class Attention {
   look(): void {
     const { isInSight, announce, count } = this.options;
     for (const { view } of this.conversations.all()) {
-      const { id, title, working, prompts, unfinished } = view.status;
+      const { id, title, working, prompts, unfinished, announcement } = view.status;
+      if (announcement && !this.announced.has(announcement.id)) {
+        this.announced.add(announcement.id);
+        announce({ id, title: announcement.text, what: 'says' });
+      }
       const state = prompts.length > 0 ? 'waiting' : working ? 'working' : undefined;
       if (state === this.states.get(id)) continue;
       if (state) this.states.set(id, state);
