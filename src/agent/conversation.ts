@@ -10,6 +10,7 @@ import type { Background } from './background';
 import { compact } from './compaction/compact';
 import type { PromptCommands } from './expansion';
 import type { Inspected } from './inspector/inspect';
+import type { JobDesk } from './jobs/desk';
 import type { Listener } from './journal';
 import type { Permissions } from './permissions/permissions';
 import type { PlanDesk } from './permissions/plan';
@@ -30,6 +31,7 @@ export interface ConversationParts extends TurnOptions {
   admission: Admission;
   background: Background;
   team: Team;
+  jobDesk: JobDesk;
   workspace: Workspace;
   commands: PromptCommands;
   reportFacts: ReportFacts;
@@ -48,6 +50,8 @@ export class Conversation {
 
   private readonly handlers: Handlers<ConversationCommand> = {
     stop: () => this.running?.stopper.abort(),
+    stopJob: ({ id }) => this.jobDesk.stop(id),
+    moveToBackground: ({ id }) => this.jobDesk.moveToBackground(id),
     stopAgent: ({ name }) => this.parts.team.stop(name),
     continue: () => this.view.status.unfinished && this.startTurn(),
     compact: ({ focus }) => this.compact(focus),
@@ -114,6 +118,10 @@ export class Conversation {
 
   get background(): Background {
     return this.parts.background;
+  }
+
+  get jobDesk(): JobDesk {
+    return this.parts.jobDesk;
   }
 
   get toolbox(): Toolbox {

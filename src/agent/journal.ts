@@ -34,6 +34,7 @@ export class Journal {
       prompts: [],
       retry: null,
       runningAgents: [],
+      jobs: [],
       announcement: null,
       rewindPreview: null,
     };
@@ -142,6 +143,7 @@ export class Journal {
     | 'prompts'
     | 'retry'
     | 'runningAgents'
+    | 'jobs'
     | 'announcement'
     | keyof PermissionStatus
     | 'rewindPreview'

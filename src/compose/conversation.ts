@@ -4,6 +4,7 @@ import { Conversation, type ConversationParts } from '../agent/conversation';
 import { PromptCommands, withExpansions } from '../agent/expansion';
 import { Gate } from '../agent/gate';
 import { contextGatherer } from '../agent/gathering';
+import { JobDesk } from '../agent/jobs/desk';
 import { Journal } from '../agent/journal';
 import { startingMode } from '../agent/permissions/modes';
 import { Permissions } from '../agent/permissions/permissions';
@@ -135,7 +136,17 @@ export async function openConversation(
     },
   );
 
+  const jobDesk = new JobDesk({
+    journal,
+    background,
+    host,
+    jobs: workspace.jobs,
+    newWorkspace: () => conversationFiles.workspaceIn(journal.state.worktree),
+    stopAgent: (name) => agents.team.stop(name),
+  });
+
   const parts: ConversationParts = {
+    jobDesk,
     background,
     team: agents.team,
     hooks,
@@ -173,7 +184,13 @@ export async function openConversation(
       interactive,
     }),
     toolbox: new Toolbox(
-      [...agents.tools, ...planTools(planDesk), ...userTools({ journal, prompts, workspace, interactive }), undo],
+      [
+        ...agents.tools,
+        ...jobDesk.tools(),
+        ...planTools(planDesk),
+        ...userTools({ journal, prompts, workspace, interactive }),
+        undo,
+      ],
       journal,
     ),
     model: host.model,

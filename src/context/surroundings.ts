@@ -3,6 +3,7 @@ import type { Paths } from '../workspace/paths';
 import { reminder } from './tags';
 
 const SYSTEM_NAMES: Record<string, string> = { darwin: 'macOS', win32: 'Windows', linux: 'Linux' };
+const GIT_BASH = 'Git Bash, not cmd: write C:/folder/file and /dev/null, never nul';
 
 export function surroundingsItems(paths: Paths): ContextItem[] {
   const [first, ...others] = paths.roots;
@@ -11,7 +12,7 @@ export function surroundingsItems(paths: Paths): ContextItem[] {
   const facts = [
     first ? `Project folder: ${first}` : 'No folder is open.',
     others.length > 0 && `Other workspace folders: ${others.join(', ')}`,
-    `System: ${SYSTEM_NAMES[process.platform] ?? process.platform}, bash`,
+    `System: ${SYSTEM_NAMES[process.platform] ?? process.platform}, ${process.platform === 'win32' ? GIT_BASH : 'bash'}`,
   ];
   const text = reminder(facts.filter(Boolean).join('\n'));
   return [

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { MAX_ATTACHED_BYTES, REPORTS } from './input';
 import { historyCommands, historyHostCommands } from './history-commands';
+import { jobCommands, openInTerminal } from './jobs';
 import { EFFORTS } from './models';
 import { MODES } from './modes';
 import { permissionCommands, rememberSchema } from './permission-commands';
@@ -46,6 +47,7 @@ const conversationCommands = [
     remember: rememberSchema.optional(),
   }),
   ...permissionCommands,
+  ...jobCommands,
   /** For applied changes, `accept` keeps and `reject` undoes. */
   command('decide', {
     stage,
@@ -99,6 +101,7 @@ const hostCommands = [
   command('useCode', { action: z.enum(['copy', 'insert', 'apply']), code: z.string() }),
   command('connect', {}),
   ...historyHostCommands,
+  openInTerminal,
   command('previewHtml', { title: z.string(), html: z.string() }),
   command('focusChanged', { focused: z.boolean() }),
 ] as const;

@@ -4,6 +4,7 @@ import type { InputEvent } from './input';
 import type { HistoryState } from './history';
 import type { InspectionEvent } from './inspection';
 import type { Item } from './items';
+import type { JobInfo } from './jobs';
 import type { Effort } from './models';
 import type { Mode } from './modes';
 import type { PermissionStatus } from './permissions';
@@ -29,6 +30,7 @@ export interface ConversationStatus extends PermissionStatus {
   compacting: boolean;
   /** The ids of their rows. */
   runningAgents: string[];
+  jobs: JobInfo[];
   /** Commands beyond the fixed table, which stand for words to the model. */
   commands: CommandInfo[];
   tasks: Task[];

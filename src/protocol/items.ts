@@ -48,6 +48,8 @@ export interface NoticeItem {
   suggestion?: string;
   /** The place in a file that it is about. */
   place?: { path: string; line?: number };
+  /** A command to offer in a terminal. */
+  terminal?: { command: string; directory: string };
   /** Ways out to offer beside it. */
   offers?: ('plan' | 'rewind')[];
   text: string;

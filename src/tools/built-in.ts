@@ -1,5 +1,5 @@
 import type { Workspace } from '../workspace/workspace';
-import { bashTool } from './bash';
+import { bashTool, monitorTool } from './bash';
 import { deleteTool } from './delete';
 import { editTool } from './edit';
 import { globTool } from './glob';
@@ -7,6 +7,7 @@ import { grepTool } from './grep';
 import { manualTool } from './manual';
 import { moveTool } from './move';
 import { notebookEditTool } from './notebook-edit';
+import { powerShellTool } from './powershell';
 import { readTool } from './read';
 import type { Tool } from './tool';
 import { writeTool } from './write';
@@ -21,8 +22,11 @@ export function builtInTools(workspace: Workspace): Tool[] {
     globTool,
     grepTool,
     bashTool,
+    monitorTool,
     notebookEditTool,
     manualTool,
   ];
+  const { powerShell } = workspace;
+  if (powerShell) factories.push(() => powerShellTool(workspace, powerShell));
   return factories.map((factory) => factory(workspace));
 }

@@ -1,4 +1,5 @@
 import type { ChangeSet } from './change-set';
+import type { Jobs } from './jobs';
 import type { LiveFiles } from './live-files';
 import type { Paths } from './paths';
 import type { Search } from './search';
@@ -12,4 +13,7 @@ export interface Workspace {
   staged: ChangeSet;
   search: Search;
   shell: Shell;
+  jobs: Jobs;
+  /** The program, where it is installed. */
+  powerShell?: string;
 }

@@ -22,6 +22,7 @@ const HOST_COMMANDS = [
   'useCode',
   'connect',
   'openInTab',
+  'openInTerminal',
   'exportMarkdown',
   'focusChanged',
 ];

@@ -4,6 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { BackgroundAgents } from '../agents/agent-row';
 import { send } from '../channel';
 import { Button, Icon, Note } from '../controls';
+import { JobList } from '../jobs/jobs';
 import { ChangeBars } from '../review/change-bar';
 import { Rewound } from '../rewind/rewind';
 import { panel, status } from '../state';
@@ -48,6 +49,7 @@ export function Dock(): JSX.Element | null {
       )}
       <Rewound />
       <BackgroundAgents />
+      <JobList />
       <TaskList />
       <ChangeBars />
       <Queue queue={queue} />

@@ -49,7 +49,8 @@ function contentOf(item: Item): JSX.Element {
   }
 }
 
-function actionOf({ suggestion: text, place, offers }: NoticeItem): JSX.Element | undefined {
+function actionOf({ suggestion: text, place, offers, terminal }: NoticeItem): JSX.Element | undefined {
+  if (terminal) return <Button onClick={() => send({ type: 'openInTerminal', ...terminal })}>Open in terminal</Button>;
   if (text) return <Button onClick={() => send({ type: 'sendSuggestion', text })}>{text}</Button>;
   if (place) return <Button onClick={() => send({ type: 'openFile', ...place })}>Open</Button>;
   return (

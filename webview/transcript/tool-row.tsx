@@ -5,6 +5,7 @@ import { Sources } from '../cards/sources';
 import { ToolCardView } from '../cards/tool-card';
 import { send } from '../channel';
 import { Icon, IconButton, Twistie } from '../controls';
+import { RunningActions } from '../jobs/jobs';
 import { ChangeCards, changesByItem, PastDiff } from '../review/change-card';
 import { VisibleText } from '../visible-text';
 
@@ -15,6 +16,9 @@ const TOOL_ICONS: Record<string, string> = {
   Grep: 'search',
   Glob: 'search',
   Bash: 'terminal',
+  PowerShell: 'terminal-powershell',
+  'You ran': 'terminal',
+  Monitor: 'pulse',
   Edit: 'edit',
   Write: 'edit',
   NotebookEdit: 'edit',
@@ -30,7 +34,7 @@ const STATE_ICONS: Partial<Record<ToolItem['state'], string>> = {
 };
 
 export function ToolRow({ item }: { item: ToolItem }): JSX.Element {
-  const [open, setOpen] = useState(false);
+  const [open, setOpen] = useState(item.name === 'You ran');
   const live = changesByItem.value.get(item.id);
   if (live) return <ChangeCards changes={live} />;
   if (item.card) return <ToolCardView card={item.card} />;
@@ -43,6 +47,7 @@ export function ToolRow({ item }: { item: ToolItem }): JSX.Element {
           <span class="tool-name">{name}</span> <span class="clipped">{subject.slice(0, 300)}</span>{' '}
           <span class="tool-brief clipped">{brief ?? (state === 'failed' && 'failed')}</span>
         </Twistie>
+        {state === 'running' && <RunningActions callId={item.id} />}
         {path && (
           <IconButton icon="go-to-file" label="Open file" onClick={() => send({ type: 'openFile', path, line })} />
         )}

@@ -15,6 +15,7 @@ import {
 } from './files';
 import { isCritical, isSecret } from './places';
 import { acceptsEdits, type Policy, type Survey } from './policy';
+import { powerShellConcerns } from './powershell';
 import { matchesWords } from './wildcard';
 
 /** A wildcard rule for one of these allows any code at all, which would leave auto mode's classifier nothing to judge. */
@@ -26,7 +27,16 @@ export function isReadOnly({ unclear, parts }: CommandFacts): boolean {
 }
 
 export function commandConcerns(command: CommandFacts, survey: Survey, policy: Policy): (Concern | undefined)[] {
-  const { rules, mode, wantsSandbox } = policy;
+  const concerns = command.isPowerShell
+    ? powerShellConcerns(command.text, policy)
+    : bashConcerns(command, survey, policy);
+  if (policy.wantsSandbox && !isReadOnly(command))
+    concerns.push({ weight: 'always', reason: 'Your settings ask for a sandbox, and this would run without one.' });
+  return concerns;
+}
+
+function bashConcerns(command: CommandFacts, survey: Survey, policy: Policy): (Concern | undefined)[] {
+  const { rules, mode } = policy;
   const { text, parts, unclear } = command;
   const spellings = [text.trim(), ...parts.flatMap((part) => part.spellings)];
   const concerns = [
@@ -46,8 +56,6 @@ export function commandConcerns(command: CommandFacts, survey: Survey, policy: P
     if (mayHideDenied && !namedExactly) concerns.push({ weight: 'always', reason });
     else if (!allowedWhole) concerns.push({ weight: 'ordinary', reason, rule: exactRule(text.trim()) });
   }
-  if (wantsSandbox && !isReadOnly(command))
-    concerns.push({ weight: 'always', reason: 'Your settings ask for a sandbox, and this would run without one.' });
   return mode === 'plan' ? concerns.map(withoutCommandRule) : concerns;
 }
 

@@ -6,6 +6,8 @@ import { inWorkspace, isNote, isProtected, isSecret } from './places';
 import { acceptsEdits, type Policy } from './policy';
 import { matchesWildcard } from './wildcard';
 
+const RESERVED_ON_WINDOWS = /[\\/](nul|con|prn|aux|com[1-9]|lpt[1-9]) *([.:\\/]|$)/i;
+
 export const PLAN_REFUSAL = 'Plan mode changes nothing. Finish the plan, and present it with ExitPlanMode.';
 
 /** What keeps a file's text from the model, by whatever way it would get there: a rule on its path, or its name. */
@@ -54,6 +56,10 @@ export function protection(file: ResolvedPath, policy: Policy): Concern | undefi
 /** `ordinary` here is a plain edit in the workspace, in a mode that does not accept edits. */
 export function editConcern(file: ResolvedPath, policy: Policy): Concern | undefined {
   const { mode, blocksOutside } = policy;
+  if (process.platform === 'win32' && RESERVED_ON_WINDOWS.test(file.named))
+    return forbidden(
+      'Windows reserves this name, and such a file is hard to delete. To discard output, use /dev/null.',
+    );
   const ruled = editRestriction(file, policy);
   if (isNote(file.real, policy)) return ruled;
   if (mode === 'plan') return forbidden(PLAN_REFUSAL);

@@ -14,6 +14,7 @@ import {
   type PanelCommand,
 } from '../../protocol/commands';
 import type { ConversationStatus, PanelEvent, PanelState } from '../../protocol/events';
+import { ownCommandIn } from '../../protocol/jobs';
 import { slashMeaning } from '../../protocol/slash';
 import type { UserMessage } from '../../store/entries';
 import type { OpenConversations } from './conversations';
@@ -227,7 +228,12 @@ export class PanelController {
     if (meaning) return this.saveDraft('').then(() => this.run(meaning));
     // It may name a skill that was saved a moment ago.
     if (text.startsWith('/')) await this.shown!.conversation.permissions.refresh();
+    const own = ownCommandIn(text);
     try {
+      if (own) {
+        void this.shown!.conversation.jobDesk.runOwn(own).then((output) => this.pin(output));
+        return await this.saveDraft('');
+      }
       this.shown!.conversation.send({ text, ...this.tray.contents() }, untilEnd);
     } catch (error) {
       this.emit({ type: 'setDraft', text });

@@ -9,6 +9,7 @@ import { targetOfCode } from './code-target';
 import type { DiffRequest } from './diffs/tabs';
 import { documentAt, linesOf, pathOf, uriOf } from './documents';
 import type { Keys } from './keys';
+import { openInTerminal } from './open-in-terminal';
 
 export interface HostCommandOptions {
   paths: Paths;
@@ -34,6 +35,7 @@ export function hostHandlers(options: HostCommandOptions): Handlers<HostCommand>
     openLink: ({ url }) => vscode.env.openExternal(vscode.Uri.parse(url, true)),
     useCode: ({ action, code }) => codeActions[action](code),
     previewHtml: ({ title, html }) => previewHtml(title, html),
+    openInTerminal,
     openInTab: ({ id }) => options.openTab(id),
     exportMarkdown: async ({ id }) => {
       const content = await options.markdownOf(id);

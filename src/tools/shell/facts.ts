@@ -7,6 +7,8 @@ export interface CommandFacts {
   parts: CommandPart[];
   /** Why the parts may not be the whole story. Such a command never runs on the strength of its parts. */
   unclear?: string;
+  /** It is not parsed, and has rules of its own. */
+  isPowerShell?: boolean;
 }
 
 export interface CommandPart {

@@ -118,8 +118,7 @@ test('nothing outlives a host that is killed', async () => {
   const scratch = makeScratch();
   onTestFinished(scratch.remove);
   const contents = `import { Shell } from './src/workspace/shell';
-    const options = { timeoutMs: 60000, signal: new AbortController().signal, onOutput: console.log };
-    new Shell(process.cwd(), async () => process.env, process.cwd()).run(process.argv[2], options);`;
+    new Shell(process.cwd(), async () => process.env, process.cwd()).start(process.argv[2], new AbortController().signal);`;
   const stdin = { contents, resolveDir: process.cwd() };
   buildSync({ stdin, bundle: true, platform: 'node', outfile: scratch.at('host.cjs') });
   const host = spawn(process.execPath, ['host.cjs', `${stayers}; touch ready; sleep 100`], {
