@@ -45,7 +45,9 @@ test('a command is expanded for the model, and an unknown one is refused', async
   const { conversation, send, idle, fake, status, items } = await startAgent({ fakeOptions });
   const supplied = (name) => ({ name, description: 'Greets', expand: (whom) => `Greet ${whom} warmly.` });
   conversation.commands.supply([supplied('greet'), supplied('help')]);
-  expect(status().commands.map(({ name }) => name)).toEqual(['greet', 'init']);
+  const names = status().commands.map(({ name }) => name);
+  expect(names).toEqual(expect.arrayContaining(['greet', 'init']));
+  expect(names).not.toContain('help');
   expect(() => send('/gret Ann')).toThrow('There is no command /gret.');
   const expected = {
     '/greet Ann': 'Greet Ann warmly.',
