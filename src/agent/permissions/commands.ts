@@ -120,9 +120,11 @@ function partConcerns(part: CommandPart, surroundings: Surroundings, policy: Pol
     !(policy.mode === 'auto' && part.removes.length > 0);
   if (allowed || coveredByPaths) return concerns;
   const reason = policy.mode === 'plan' ? 'is not known to be read-only' : 'is not allowed by any rule';
+  // `npm test` may well be allowed where `npm publish` is not.
+  const name = part.suggestedRule.endsWith(' *') ? part.suggestedRule.slice(0, -2) : text.split(' ', 1)[0];
   const own: Concern = {
     weight: 'ordinary',
-    reason: `${part.text.split(' ', 1)[0] || 'This command'} ${reason}.`,
+    reason: `${name || 'This command'} ${reason}.`,
     rule: ownRule,
   };
   return [own, ...concerns];

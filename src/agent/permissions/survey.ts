@@ -59,11 +59,15 @@ export async function survey(
     if (!isHeld || (removesFolder && statOf(path.join(target.real, '.git')))) beyondUndo.add(target.real);
   }
   return {
-    beneath: (tree) =>
-      listings.get(keyOf(tree))?.filter((file) => tree.endings?.some((end) => file.endsWith(end)) ?? true),
+    beneath: (tree) => listings.get(keyOf(tree))?.filter((file) => reaches(tree, file)),
     shownBy: (showing) => shown.get(showing),
     beyondUndo: (file) => beyondUndo.has(file),
   };
+}
+
+function reaches({ real, endings, skipped }: TreeRead, file: string): boolean {
+  const isSkipped = (name: string): boolean => file.includes(`${path.sep}${name}${path.sep}`, real.length);
+  return (endings?.some((ending) => file.endsWith(ending)) ?? true) && !skipped?.some(isSkipped);
 }
 
 async function list(

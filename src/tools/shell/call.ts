@@ -73,7 +73,7 @@ export class Call {
   }
 
   /** Reads each file, and everything under each folder. */
-  readAll(args: Arg[], limits: Pick<TreeRead, 'reach' | 'endings'> = {}): void {
+  readAll(args: Arg[], limits: Pick<TreeRead, 'reach' | 'endings' | 'skipped'> = {}): void {
     for (const found of this.locate(withoutInput(args))) {
       if (found.real === '/') this.doubt(); // It holds /proc.
       if (kindOf(found.real) === 'folder') this.part.readsTrees.push({ ...found, ...limits });

@@ -55,6 +55,8 @@ export interface TreeRead extends ResolvedPath {
   reach?: 'tracked' | 'visible' | 'unignored';
   /** Of those, only files whose base name ends in one of these, as `.ts` for `grep -r --include='*.ts'`. */
   endings?: string[];
+  /** The names of folders under it that are not entered, as with `grep -r --exclude-dir=node_modules`. */
+  skipped?: string[];
 }
 
 /** The path is the top of the work tree. */

@@ -79,3 +79,9 @@ test('Accept edits asks before a removal when no checkpoint can be taken', async
   expect(await refusedOf(lossy)).toEqual(lossy);
   expect(exists('README.md')).toBe(true);
 });
+
+test('a refusal names the command that has no rule, and not its whole program', async () => {
+  const { refusedOf, fake } = await startRepository({ settings: { permissions: { allow: ['Bash(git add *)'] } } });
+  expect(await refusedOf(['git add . && git commit -m a'])).toHaveLength(1);
+  expect(fake.newest()).toContain('git commit is not allowed by any rule.');
+});

@@ -90,3 +90,15 @@ test('a key that the user types into a staged file is quoted neither in a note n
   await turn();
   expect(JSON.stringify(fake.requests.map(({ body }) => body))).not.toContain(TOKEN);
 });
+
+test('a key among installed packages does not hold up a grep that leaves their folder out', async () => {
+  const { turn, fake } = await startAgent({
+    files: { 'a.ts': 'KEY\n', 'lib/node_modules/tls/a.pem': `KEY=${TOKEN}\n` },
+  });
+  const calls = ['. --exclude-dir={.git,node_modules}', '. --exclude-dir=node', 'lib --exclude-dir=project'].map(
+    (rest) => bash(`grep -r KEY ${rest}`),
+  );
+  await turn(calls);
+  expect(calls.map((made) => fake.resultOf(made).isError)).toEqual([false, true, true]);
+  expect(fake.whole()).not.toContain(TOKEN);
+});

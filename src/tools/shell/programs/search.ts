@@ -41,7 +41,8 @@ const grep: Program = (call, args) => {
   }
   // After an `--exclude`, a file that no glob matches is searched too.
   const endings = options.has('--exclude') ? undefined : endingsOf(options.values('--include'));
-  call.readAll(targets.length > 0 ? targets : [literal('.')], endings && { endings });
+  const skipped = options.values('--exclude-dir').flatMap(({ value }) => (/^[\w.-]+$/.test(value) ? value : []));
+  call.readAll(targets.length > 0 ? targets : [literal('.')], { endings, skipped });
   return options.has('-R') ? 'unknown' : 'reads'; // It follows links, wherever they lead.
 };
 
