@@ -3,7 +3,7 @@ import { imageMeta } from 'image-meta';
 import { expect, test } from 'vitest';
 import { attachmentOf } from '../../src/hosts/panel/dropped';
 import { call } from '../fake/server';
-import { startAgent } from '../support/agent';
+import { eventually, startAgent } from '../support/agent';
 import { png } from './media/samples';
 
 const fakeOptions = { otherwise: 'Done.' };
@@ -42,9 +42,9 @@ test('a dropped text is decoded; a secret, a binary and a damaged image are refu
 });
 
 test('a command is expanded for the model, and an unknown one is refused', async () => {
-  const { conversation, send, idle, fake, status, items } = await startAgent({ fakeOptions });
-  const supplied = (name) => ({ name, description: 'Greets', expand: (whom) => `Greet ${whom} warmly.` });
-  conversation.commands.supply([supplied('greet'), supplied('help')]);
+  const homeFiles = { '.claude/commands/greet.md': 'Greet $ARGUMENTS warmly.', '.claude/commands/help.md': 'Mine.' };
+  const { send, idle, fake, status, items } = await startAgent({ fakeOptions, homeFiles });
+  await eventually(() => expect(status().commands).toContainEqual(expect.objectContaining({ name: 'greet' })));
   const names = status().commands.map(({ name }) => name);
   expect(names).toEqual(expect.arrayContaining(['greet', 'init']));
   expect(names).not.toContain('help');
