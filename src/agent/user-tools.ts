@@ -23,8 +23,8 @@ export const ENDED_NOTICE = 'The agent has ended this conversation. Start a new 
 export function userTools(options: UserToolOptions): Tool[] {
   const { journal, workspace } = options;
   const announce = (text: string): void => {
-    journal.notify('info', text);
-    journal.setStatus({ announcement: { id: randomUUID(), text } });
+    if (options.interactive) journal.setStatus({ announcement: { id: randomUUID(), text } });
+    else journal.notify('info', text);
   };
   return [
     ...taskTools(taskListOf(journal)),

@@ -4,7 +4,6 @@ import { BaseAnthropic } from '@anthropic-ai/sdk/client';
 import { modelInfo } from '../../protocol/models';
 import { jsonOf, parametersOf } from './body';
 import type { Connection } from './connection';
-import { withoutDeferral } from './deferral';
 import { toModelError } from './errors';
 import type { Model } from './model';
 import { ReplyBuilder } from './reply';

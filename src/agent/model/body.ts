@@ -1,5 +1,6 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { modelInfo } from '../../protocol/models';
+import { withoutDeferral } from './deferral';
 import type { ModelRequest } from './model';
 
 const MAX_OUTPUT_TOKENS = 64_000;
@@ -8,8 +9,8 @@ const THINKING_BUDGET_TOKENS = 16_000;
 const serialised = new WeakMap<Anthropic.MessageParam, Buffer>();
 
 export function parametersOf(request: ModelRequest): Anthropic.MessageCreateParamsStreaming {
-  const { model, effort, system, tools, messages, cacheLifetime } = request;
-  const info = modelInfo(model);
+  const info = modelInfo(request.model);
+  const { effort, system, tools, messages, cacheLifetime } = info.noDeferral ? withoutDeferral(request) : request;
   const cache = cacheLifetime && ({ type: 'ephemeral', ttl: cacheLifetime === '1h' ? '1h' : undefined } as const);
   return {
     model: info.id,
