@@ -12,6 +12,8 @@ import { SettingsLoader } from './context/settings/loader';
 import { ConversationStore } from './store/conversations';
 import { Library } from './store/library';
 import { TrustStore } from './store/trust';
+import { secretFiles } from './tools/mcp/secrets';
+import { McpServers } from './tools/mcp/servers';
 import { commandEnvironment, withoutCredentials } from './workspace/environment';
 import { isGitIgnored } from './workspace/git';
 import { isUntitled, Paths, realPath } from './workspace/paths';
@@ -25,6 +27,7 @@ export class Agent {
   readonly library: Library;
   readonly settings: SettingsLoader;
   readonly trust: TrustStore;
+  readonly mcp: McpServers;
   private readonly policies: PolicySource;
   private readonly extensions: Extensions;
   private readonly redlineHome: string;
@@ -58,6 +61,20 @@ export class Agent {
       restricted: () => !host.trusted(),
     });
     this.childEnv = withoutCredentials(host.env);
+    this.mcp = new McpServers({
+      settings,
+      paths,
+      trust: this.trust,
+      userFile: path.resolve(host.env.CLAUDE_CONFIG_DIR || home, '.claude.json'),
+      flags: host.mcpFlags,
+      secrets: host.secrets ?? secretFiles(redlineHome),
+      env: () => this.commandEnv(),
+      plugins: async () =>
+        (await this.extensions.load()).plugins.flatMap(({ name, servers, variables }) =>
+          servers.map((each) => ({ ...each, plugin: name, variables })),
+        ),
+      restricted: () => !host.trusted(),
+    });
   }
 
   /** Where the `@` menu looks. */
@@ -83,7 +100,7 @@ export class Agent {
     const { host, paths, store, settings, trust, policies, redlineHome, claudeHome, childEnv } = this;
     const shared = { host, paths, store, settings, trust, policies, redlineHome, claudeHome, childEnv };
     return openConversation(
-      { ...shared, extensions: this.extensions, commandEnv: () => this.commandEnv() },
+      { ...shared, mcp: this.mcp, extensions: this.extensions, commandEnv: () => this.commandEnv() },
       id,
       preferences,
     );

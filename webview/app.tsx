@@ -9,6 +9,7 @@ import { Report } from './help/report';
 import { Find } from './history/find';
 import { History } from './history/history';
 import { Inspector } from './inspector/inspector';
+import { McpScreen } from './mcp/mcp';
 import { PermissionNotices } from './permissions/notices';
 import { Permissions } from './permissions/screen';
 import { rewindShown } from './rewind/opening';
@@ -30,6 +31,7 @@ export function App(): JSX.Element {
         </div>
         {screen === 'help' && <Help />}
         {(screen === 'doctor' || screen === 'memory') && <Report name={screen} />}
+        {screen === 'mcp' && <McpScreen />}
         {screen === 'history' && <History />}
         {screen === 'permissions' && <Permissions />}
         {rewindShown.value && <Rewind />}

@@ -12,6 +12,7 @@ import type { PromptCommands } from './expansion';
 import type { Inspected } from './inspector/inspect';
 import type { JobDesk } from './jobs/desk';
 import type { Listener } from './journal';
+import type { McpLink } from './mcp';
 import type { Permissions } from './permissions/permissions';
 import type { PlanDesk } from './permissions/plan';
 import type { Prompts } from './prompts';
@@ -34,6 +35,7 @@ export interface ConversationParts extends TurnOptions {
   jobDesk: JobDesk;
   workspace: Workspace;
   commands: PromptCommands;
+  mcp: McpLink;
   reportFacts: ReportFacts;
   /** Looks for new skills and agents. */
   rescan: () => Promise<void>;
@@ -67,6 +69,9 @@ export class Conversation {
     },
     trustFolder: ({ fingerprints }) => this.permissions.trustFolder(fingerprints),
     retryDenied: ({ id }) => this.send({ ...this.permissions.approveRetry(id), literal: true }),
+    refreshServers: (command) => this.mcp.handle(command),
+    addServer: (command) => this.mcp.handle(command),
+    manageServer: (command) => this.mcp.handle(command),
     refreshPermissions: () => this.permissions.refresh(),
     annotatePlan: ({ id, comments }) => this.parts.planDesk.annotate(id, comments),
     answerQuestions: (answer) => this.parts.prompts.answer(answer),
@@ -122,6 +127,10 @@ export class Conversation {
 
   get jobDesk(): JobDesk {
     return this.parts.jobDesk;
+  }
+
+  get mcp(): McpLink {
+    return this.parts.mcp;
   }
 
   get toolbox(): Toolbox {
@@ -198,6 +207,7 @@ export class Conversation {
     this.running?.stopper.abort();
     await this.whenIdle();
     await this.parts.hooks.close();
+    await this.mcp.close();
     await this.checkpoints.close();
     await this.review.settled();
     this.parts.journal.log.close();

@@ -33,14 +33,16 @@ Keep a finding only if you can name the input or state that shows it. Report wit
 /** The commands that a message may begin with, beyond the fixed table. */
 export class PromptCommands {
   private known = new Map<string, PromptCommand>();
+  private readonly supplied = new Map<string, PromptCommand[]>();
 
   constructor(private readonly journal: Journal) {
     this.supply([]);
   }
 
-  /** Replaces those supplied before. None can take the name of one of Redline's own. */
-  supply(commands: PromptCommand[]): void {
-    const free = commands.filter(({ name }) => !isFixed(name));
+  /** Replaces those that this owner supplied before. None can take the name of one of Redline's own. */
+  supply(commands: PromptCommand[], owner = ''): void {
+    this.supplied.set(owner, commands);
+    const free = [...this.supplied.values()].flat().filter(({ name }) => !isFixed(name));
     this.known = new Map([REVIEW, ...free, INIT].map((command) => [command.name, command]));
     const listed = [...this.known.values()].map(({ name, description, argumentHint }) => ({
       name,

@@ -30,6 +30,7 @@ export class Journal {
       working: false,
       compacting: false,
       commands: [],
+      mcp: { servers: [], problems: [] },
       readOnly: false,
       prompts: [],
       retry: null,
@@ -139,6 +140,7 @@ export class Journal {
     | 'working'
     | 'compacting'
     | 'commands'
+    | 'mcp'
     | 'readOnly'
     | 'prompts'
     | 'retry'

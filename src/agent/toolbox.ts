@@ -15,6 +15,8 @@ const LIST_KEY = 'deferredTools';
  * when the conversation starts; every other one, whenever it came, is listed by name and found through ToolSearch.
  */
 export class Toolbox {
+  /** Answers for a tool that is not known, but may be about to come. */
+  standIn?: (name: string) => Tool | undefined;
   private known = new Map<string, Tool>();
   private keeps: (tool: Tool) => boolean = () => true;
   private adapt: (tool: Tool) => Tool = (tool) => tool;
@@ -45,6 +47,7 @@ export class Toolbox {
   narrowed(keeps: (tool: Tool) => boolean, journal: Journal, adapt = this.adapt): Toolbox {
     const part = new Toolbox([], journal);
     part.known = this.known;
+    part.standIn = (name) => this.standIn?.(name);
     part.adapt = adapt;
     part.keeps = (tool) => this.keeps(tool) && keeps(tool);
     return part;
@@ -81,7 +84,7 @@ export class Toolbox {
   }
 
   private get(name: string): Tool | undefined {
-    const tool = this.known.get(name);
+    const tool = this.known.get(name) ?? this.standIn?.(name);
     if (tool) return this.keeps(tool) ? this.adapt(tool) : undefined;
     return name === this.search.name ? this.search : undefined;
   }

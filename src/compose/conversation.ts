@@ -6,6 +6,7 @@ import { Gate } from '../agent/gate';
 import { contextGatherer } from '../agent/gathering';
 import { JobDesk } from '../agent/jobs/desk';
 import { Journal } from '../agent/journal';
+import { McpLink } from '../agent/mcp';
 import { startingMode } from '../agent/permissions/modes';
 import { Permissions } from '../agent/permissions/permissions';
 import { PlanDesk } from '../agent/permissions/plan';
@@ -120,10 +121,12 @@ export async function openConversation(
     parent: () => parts,
   });
   const commands = new PromptCommands(journal);
+  const mcp = new McpLink({ servers: shared.mcp, journal, outputFolder, interactive });
   const gatherContext = withExpansions(
     contextGatherer(gathering, [
       () => permissions.contextItems(),
       () => taskItems(journal),
+      (request) => mcp.contextItems(request),
       ...agents.sources,
       () => skills.contextItems(journal),
     ]),
@@ -162,9 +165,11 @@ export async function openConversation(
     checkpoints,
     problems,
     gatherContext,
+    mcp,
     commands,
     reportFacts: {
       ...gathering,
+      mcp: shared.mcp,
       agents: agents.catalog,
       extensions: shared.extensions,
       ripgrep: host.ripgrep,
@@ -203,5 +208,6 @@ export async function openConversation(
   conversation.toolbox.add([webFetchTool, webSearchTool(searchThroughModel(parts))]);
   await conversation.open();
   await permissions.refresh();
+  mcp.start(parts.toolbox, commands);
   return conversation;
 }

@@ -2,10 +2,13 @@ import type { Model } from '../agent/model/model';
 import type { PolicySource } from '../agent/permissions/policy-source';
 import type { Tuning } from '../agent/tuning';
 import type { Extensions } from '../context/extensions';
+import type { McpPlaces } from '../context/mcp/config';
 import type { Values } from '../context/settings/file';
 import type { SettingsLoader } from '../context/settings/loader';
 import type { ConversationStore } from '../store/conversations';
 import type { TrustStore } from '../store/trust';
+import type { SecretStore } from '../tools/mcp/secrets';
+import type { McpServers } from '../tools/mcp/servers';
 import type { Editor } from '../workspace/editor';
 import type { EditorSources } from '../workspace/editor-sources';
 import type { LanguageServices } from '../workspace/language';
@@ -33,6 +36,9 @@ export interface Host {
   managedFolder?: string;
   /** Flags, in the shape of a settings file. */
   commandLine?: Values;
+  mcpFlags?: McpPlaces['flags'];
+  /** Where sign-ins are kept, if not in private files. */
+  secrets?: SecretStore;
   /** How long a request waits for git and the file tree, if not the default. */
   contextWaitMs?: number;
 }
@@ -45,6 +51,7 @@ export interface Shared {
   settings: SettingsLoader;
   trust: TrustStore;
   policies: PolicySource;
+  mcp: McpServers;
   extensions: Extensions;
   redlineHome: string;
   claudeHome: string;

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { MAX_ATTACHED_BYTES, REPORTS } from './input';
 import { historyCommands, historyHostCommands } from './history-commands';
 import { jobCommands, openInTerminal } from './jobs';
+import { mcpCommands } from './mcp';
 import { EFFORTS } from './models';
 import { MODES } from './modes';
 import { permissionCommands, rememberSchema } from './permission-commands';
@@ -47,6 +48,7 @@ const conversationCommands = [
     remember: rememberSchema.optional(),
   }),
   ...permissionCommands,
+  ...mcpCommands,
   ...jobCommands,
   /** For applied changes, `accept` keeps and `reject` undoes. */
   command('decide', {

@@ -5,6 +5,7 @@ import type { HistoryState } from './history';
 import type { InspectionEvent } from './inspection';
 import type { Item } from './items';
 import type { JobInfo } from './jobs';
+import type { McpStatus } from './mcp';
 import type { Effort } from './models';
 import type { Mode } from './modes';
 import type { PermissionStatus } from './permissions';
@@ -34,6 +35,7 @@ export interface ConversationStatus extends PermissionStatus {
   /** Commands beyond the fixed table, which stand for words to the model. */
   commands: CommandInfo[];
   tasks: Task[];
+  mcp: McpStatus;
   /** The agent's latest notification, for a host to show once. */
   announcement: { id: string; text: string } | null;
   retry: { at: number; reason: string } | null;

@@ -10,6 +10,7 @@ export const SCREENS = [
   'permissions',
   'model',
   'doctor',
+  'mcp',
   'memory',
 ] as const;
 export type Screen = (typeof SCREENS)[number];
@@ -48,6 +49,7 @@ export const SLASH_COMMANDS: SlashCommand[] = [
   { name: 'export', description: 'Open this conversation as Markdown', meaning: () => ({ type: 'exportMarkdown' }) },
   { name: 'fork', description: 'Go on in a copy of this conversation', meaning: () => ({ type: 'forkConversation' }) },
   { name: 'help', description: 'List the commands and keys', meaning: opens('help') },
+  { name: 'mcp', description: 'Show and manage MCP servers', meaning: opens('mcp') },
   { name: 'memory', description: 'Open the instruction and memory files', meaning: opens('memory') },
   {
     name: 'model',

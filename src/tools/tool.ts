@@ -16,6 +16,8 @@ export interface Access {
   network?: { host?: string };
   /** Redline cannot see what it does, as with an MCP tool. It needs permission, and waits for the review. */
   opaque?: boolean;
+  /** Its maker wants a person to approve each call, whatever the mode and the rules. */
+  needsConsent?: boolean;
   /** What `Tool(specifier)` rules match, such as a subagent's type, or a skill's name and arguments. */
   ruleSubject?: string;
   /** It widens what later calls may do, so it needs permission. `rule` would give that. */
@@ -58,6 +60,8 @@ export interface ToolOutcome {
 export interface PreparedCall {
   subject: string;
   purpose?: string;
+  /** Names an opaque call in the list of what a rewind cannot take back. The default is the subject. */
+  label?: string;
   /** The file, and line, that a click on the call opens. */
   path?: string;
   line?: number;

@@ -86,6 +86,7 @@ function callConcerns(request: Request, policy: Policy): (Concern | undefined)[]
     const rule = network.host ? `${tool}(domain:${network.host})` : tool;
     concerns.push({ weight: 'ordinary', reason: `This reaches ${network.host ?? 'the network'}.`, rule });
   }
+  if (access.needsConsent) concerns.push({ weight: 'always', reason: 'Its server asks you to approve each call.' });
   if (opaque && policy.mode === 'plan')
     concerns.push({ weight: 'ordinary', reason: 'This tool is not known to be read-only.' });
   else if (opaque && !allowed) concerns.push({ weight: 'ordinary', reason: 'No rule allows this tool.', rule: tool });

@@ -5,6 +5,7 @@ import { versionOf } from '../../workspace/versions';
 import { ModelError } from '../model/model';
 import { extensionFiles } from './extensions';
 import { opening, standingFiles, type ReportFacts } from './facts';
+import { mcpRows } from './mcp';
 
 interface Check {
   title: string;
@@ -30,6 +31,7 @@ const CHECKS: Check[] = [
   },
   { title: 'Settings', run: settingsFiles },
   { title: 'Instructions', run: instructionFiles },
+  { title: 'MCP', run: mcpRows },
   { title: 'Agents', run: agentFiles },
   { title: 'Skills, hooks and plugins', run: extensionFiles },
 ];

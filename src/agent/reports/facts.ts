@@ -4,12 +4,14 @@ import { instructionSource } from '../../context/instructions/instructions';
 import { memoryItems } from '../../context/memory';
 import type { ReportRow } from '../../protocol/input';
 import type { ContextItem } from '../../store/entries';
+import type { McpServers } from '../../tools/mcp/servers';
 import { guardOf, type GatheringOptions } from '../gathering';
 
 /** What a report can look at. */
 export interface ReportFacts extends GatheringOptions {
   agents: () => Promise<AgentCatalog>;
   extensions: Extensions;
+  mcp: McpServers;
   ripgrep: () => Promise<string>;
   commandEnv: () => Promise<NodeJS.ProcessEnv>;
 }

@@ -21,7 +21,8 @@ export class Checkpoints {
 
   /** Runs a call and, if it is a command that may write, records what it changed, however it ends. */
   async run(call: PreparedCall, context: RunContext): Promise<ToolOutcome> {
-    const { command } = call.access;
+    const { command, opaque } = call.access;
+    if (opaque) return this.around(call.label ?? call.subject, context.signal, () => call.run(context));
     if (!command || isReadOnly(command)) return call.run(context);
     return this.around(command.text, context.signal, () => call.run(context));
   }

@@ -35,6 +35,10 @@ export function mcpItems({ file, values }: SettingsFile): TrustItem[] {
   return itemsIn(file, 'MCP server', values.mcpServers ?? values);
 }
 
+export function serverItem(file: string, name: string, entry: unknown): TrustItem {
+  return itemsIn(file, 'MCP server', { [name]: entry })[0]!;
+}
+
 function itemsIn(file: string, kind: string, value: unknown): TrustItem[] {
   if (value === undefined) return [];
   const written = (part: unknown): string => (typeof part === 'string' ? part : JSON.stringify(part));

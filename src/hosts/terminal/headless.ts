@@ -30,6 +30,9 @@ export async function runHeadless(options: Options, text: string): Promise<numbe
     for (const line of await applyPermissions(agent, conversation, options.permissions)) say(line);
     if (options.model) await conversation.handle({ type: 'setModel', model: options.model });
 
+    // A server's prompt is a command only once that server has connected.
+    if (text.startsWith('/mcp__')) await conversation.mcp.prepare();
+
     let exitCode: number | undefined;
     conversation.subscribe(({ type }) => type === 'returned' && (exitCode ??= 1));
     for (const [signal, code] of Object.entries(EXIT_CODES)) {
@@ -68,6 +71,7 @@ function createAgent(options: Options): Agent {
     ripgrep: async () => (await import('@vscode/ripgrep')).rgPath,
     saveBeforeCommands: () => false,
     commandLine: options.permissions.settings,
+    mcpFlags: options.mcp,
   });
 }
 

@@ -15,6 +15,8 @@ Runs one turn in the current folder and prints the answer. Piped input is added 
   -p, --print               Run without asking; whatever would need an answer is denied
   --model <id>              A model id, or opus, sonnet, haiku or fable
 ${PERMISSION_USAGE}
+  --mcp-config <file|json>  Add MCP servers for this run; may be repeated
+  --strict-mcp-config       Use no other MCP servers
   -c, --continue            Go on with this folder's latest conversation
   -r, --resume <id>         Go on with that conversation
   --list                    List this folder's conversations, with their ids
@@ -36,6 +38,7 @@ export interface Options {
   resume?: string;
   model?: string;
   permissions: PermissionOptions;
+  mcp: { configs: string[]; only: boolean };
 }
 
 export function parseOptions(args: string[]): Options {
@@ -51,13 +54,16 @@ export function parseOptions(args: string[]): Options {
         resume: { type: 'string', short: 'r' },
         list: { type: 'boolean', default: false },
         model: { type: 'string' },
+        'mcp-config': { type: 'string', multiple: true, default: [] },
+        'strict-mcp-config': { type: 'boolean', default: false },
         ...PERMISSION_FLAGS,
       },
     });
     if (values.resume === '') throw new Error('--resume needs an id.');
     if (values.resume && values.continue) throw new Error('Give either --resume or --continue.');
     if (values.model === '') throw new Error('--model needs a model id.');
-    return { ...values, prompt: positionals.join(' '), permissions: permissionOptions(values) };
+    const mcp = { configs: values['mcp-config'], only: values['strict-mcp-config'] };
+    return { ...values, mcp, prompt: positionals.join(' '), permissions: permissionOptions(values) };
   } catch (error) {
     throw new UsageError(messageOf(error));
   }

@@ -124,7 +124,7 @@ export class RedlineWindow {
   }
 }
 
-function createAgent(credentials: Credentials, { subscriptions }: vscode.ExtensionContext): Agent {
+function createAgent(credentials: Credentials, { subscriptions, secrets }: vscode.ExtensionContext): Agent {
   let found: string | undefined;
   const ripgrep = async (): Promise<string> => (found ??= await findRipgrep(vscode.env.appRoot, process.env));
   return new Agent({
@@ -134,6 +134,7 @@ function createAgent(credentials: Credentials, { subscriptions }: vscode.Extensi
     interactive: true,
     trusted: () => vscode.workspace.isTrusted,
     editor: editorPort,
+    secrets,
     model: modelOnDemand(() => credentials.connection(), HOW_TO_CONNECT),
     ripgrep,
     language: languageServices(ripgrep, subscriptions),
