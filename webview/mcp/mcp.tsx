@@ -32,7 +32,7 @@ export function McpScreen(): JSX.Element {
   );
   const disabled = panel.value.restricted;
   return (
-    <ScreenFrame title="MCP servers">
+    <ScreenFrame name="MCP servers" title="MCP servers">
       <div class="mcp">
         {problems.map(({ text, file }) => (
           <Note key={text} level="error" action={file && <FileLink file={file} />}>
