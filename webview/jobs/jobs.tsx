@@ -28,12 +28,12 @@ export function RunningActions({ callId }: { callId: string }): JSX.Element | nu
   if (!job) return null;
   const { id, kind } = job;
   return (
-    <>
+    <div class="running-actions">
       {kind === 'foreground' && (
         <IconButton icon="move" label="Move to background" onClick={() => send({ type: 'moveToBackground', id })} />
       )}
       <IconButton icon="debug-stop" label="End this command" onClick={() => send({ type: 'stopJob', id })} />
-    </>
+    </div>
   );
 }
 

@@ -144,7 +144,7 @@ export class JobDesk {
     if (this.offered.has(job) || !job.seemsToNeedInput) return;
     this.offered.add(job);
     const terminal = { command: job.spec.text, directory: job.directory };
-    const text = `This seems to need input, which it cannot get here: ${shortened(job.spec.text, 200)}`;
+    const text = `${shortened(job.label, 30)} seems to need input.`;
     this.options.journal.emit({ type: 'item', item: { kind: 'notice', id: job.id, level: 'info', text, terminal } });
   }
 
