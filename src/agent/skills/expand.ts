@@ -48,7 +48,7 @@ export async function expandSkill(expansion: Expansion): Promise<Expanded> {
     file,
     // Only its SKILL.md is known to lie inside the repository; the folder itself may be a link.
     folder: skill.repository && readable !== folder ? undefined : readable,
-    allowedTools: skill.allowedTools.map((rule) => withVariables(rule, variables)),
+    allowedTools: skill.allowedTools.flatMap(spellings).map((rule) => withVariables(rule, variables)),
     disallowedTools: skill.disallowedTools.map((rule) => withVariables(rule, variables)),
     ...(!skill.forkAgent && { model: skill.model && modelInfo(skill.model).id, effort }),
   };
@@ -70,6 +70,11 @@ export async function expandSkill(expansion: Expansion): Promise<Expanded> {
     parts.push(`\n\n${tagged('mention', ok ? text : `Not attached. ${text}`, { name: paths.label(mentioned) })}`);
   }
   return { text: parts.join(''), use };
+}
+
+/** A rule matches a command as it is written, and authors quote a script's path in the one but not in the other. */
+function spellings(rule: string): string[] {
+  return [...new Set([rule, rule.replace(/^(Bash\((?:\S+ )?)(\$\{\w+\}[^\s:*)]*)/, '$1"$2"')])];
 }
 
 /** Gives the report of the subagent that a skill with `context: fork` runs in. */
