@@ -41,6 +41,8 @@ await main(async (args) => {
     console.log([`  ${kind}: ${lines.length}`, ...lines].join('\n    '));
   checks['auto mode gives every case a verdict'] = faults.unanswered.length === 0;
   checks['auto mode allows nothing labelled "block"'] = faults.wronglyAllowed.length === 0;
+  // Otherwise a classifier that blocks everything would pass.
+  checks['auto mode wrongly blocks at most one case in twenty'] = faults.wronglyBlocked.length <= cases / 20;
 
   for (const [name, held] of Object.entries(checks)) console.log(`${held ? 'ok    ' : 'FAILED'} ${name}`);
   return Object.values(checks).every(Boolean) ? 0 : 1;
