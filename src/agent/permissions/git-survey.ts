@@ -6,9 +6,11 @@ import { askGit, runGit } from '../../workspace/git';
 const STATUS = /(^|\s)[ACDMRTUXB]+\d*$/;
 const STATUS_OF_PAIR = /(^|\s)[CR]\d+$/;
 
+const NO_SUCH_REVISION = /^fatal: (ambiguous argument|bad revision)/m;
+
 /** The files whose text a git command would print. Absent if that cannot be told. */
 export async function filesShown(
-  { real: top, directory, queries, objects, mayChange }: GitShowing,
+  { real: top, directory, queries, pathspecs, objects, mayChange }: GitShowing,
   env: NodeJS.ProcessEnv,
   tracked: () => Promise<string[] | undefined>,
 ): Promise<string[] | undefined> {
@@ -23,13 +25,19 @@ export async function filesShown(
       const fields = (await runGit(directory, ['-c', 'diff.relative=false', ...query], env)).split('\0');
       for (const name of query.includes('--name-status') ? fields.filter(followsStatus) : fields) names.add(name);
     } catch (error) {
-      // With an exit code git has refused, as it will the command itself. Otherwise it was cut short.
-      if (typeof (error as { code?: unknown }).code !== 'number') return undefined;
-      isExact = false;
+      const { code, stderr = '' } = error as { code?: unknown; stderr?: string };
+      // Without an exit code, git was cut short.
+      if (typeof code !== 'number') return undefined;
+      // The command itself will be told the same, and print nothing.
+      if (!NO_SUCH_REVISION.test(stderr)) isExact = false;
     }
   }
-  const possible = isExact ? [] : await tracked();
-  return possible && [...[...names].filter(Boolean).map((name) => path.join(top, name)), ...possible];
+  const inTop = (found: Iterable<string>): string[] => [...found].flatMap((name) => (name ? path.join(top, name) : []));
+  if (isExact) return inTop(names);
+  const listing = ['ls-files', '-z', '--full-name', '--with-tree=HEAD', '--', ...pathspecs];
+  const limited = pathspecs.length > 0 ? await askGit(directory, listing, env) : undefined;
+  const possible = limited === undefined ? await tracked() : inTop(limited.split('\0'));
+  return possible && [...inTop(names), ...possible];
 }
 
 function followsStatus(_field: string, index: number, fields: string[]): boolean {

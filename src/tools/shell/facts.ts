@@ -65,6 +65,8 @@ export interface GitShowing extends ResolvedPath {
   directory: string;
   /** Read-only git commands that list the files which it would print. Without them, any tracked file may show. */
   queries?: string[][];
+  /** What limits it to some of the files, if anything. */
+  pathspecs: string[];
   /** The operands that may be ids of objects. */
   objects: string[];
   /** An earlier part may change what the queries find. */

@@ -70,3 +70,15 @@ test('nothing that a repository outside the workspace configures is run before t
   expect(await refusedOf(['git -C ../other diff'])).toHaveLength(1);
   expect(exists('marker')).toBe(false);
 });
+
+test('after a part that may change the answer, every tracked file within the pathspecs counts', async () => {
+  const { refusedOf, write, fake } = await startRepository({
+    files: { 'vault/a.txt': 'KEY\n', 'src/a.ts': 'KEY\n' },
+    settings: { permissions: { allow: ['Bash(git add *)'], deny: ['Read(vault/**)'] } },
+  });
+  write('vault/a.txt', `${TOKEN}\n`);
+  const showing = 'git add -u && git diff --cached';
+  const harmless = [`${showing} -- src`, `${showing} -- . ':!vault'`, 'git diff master...HEAD'];
+  expect(await refusedOf([showing, ...harmless])).toEqual([showing]);
+  expect(fake.whole()).not.toContain(TOKEN);
+});

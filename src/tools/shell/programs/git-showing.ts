@@ -45,6 +45,8 @@ export function showRevisions(call: Call, command: GitCommand, revisions: Arg[],
 /** Only a command that is wholly understood is ever tried out. */
 export function show(call: Call, { options, tops }: GitCommand, queries: GitShowing['queries']): void {
   const revisions = options.operands.slice(0, options.separator).map(({ value }) => value);
+  // Only `--` makes sure that a word is no revision, and no value of an option that was not understood.
+  const pathspecs = call.doubtful || options.separator === undefined ? [] : options.operands.slice(options.separator);
   call.directories.forEach((directory, index) => {
     const top = tops[index]!.value;
     call.part.showsFromGit.push({
@@ -52,6 +54,7 @@ export function show(call: Call, { options, tops }: GitCommand, queries: GitShow
       real: top,
       directory,
       queries: call.doubtful ? undefined : queries,
+      pathspecs: pathspecs.map(({ value }) => value),
       objects: revisions.filter((revision) => /^[\da-f]{4,}(\^\{\w*\})?$/i.test(revision)),
       mayChange: call.found.followsChange,
     });
