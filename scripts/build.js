@@ -14,11 +14,18 @@ const forNode = { ...shared, ...FOR_NODE };
 // It lies beside the chunk that starts it.
 const imageWorker = 'src/tools/media/image-worker.js';
 
+const SDK = 'src/hosts/sdk/index.ts';
+
+async function writeDeclarations() {
+  const { default: typescript } = await import('typescript');
+  fs.writeFileSync('dist/sdk.d.ts', typescript.transpileDeclaration(fs.readFileSync(SDK, 'utf8'), {}).outputText);
+}
+
 fs.rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
     ...forNode,
-    entryPoints: { cli: 'src/hosts/terminal/cli.ts', 'cli/image-worker': imageWorker },
+    entryPoints: { cli: 'src/hosts/terminal/cli.ts', sdk: SDK, 'cli/image-worker': imageWorker },
     outdir: 'dist',
     chunkNames: 'cli/[name]-[hash]',
   }),
@@ -35,4 +42,6 @@ await Promise.all([
     loader: { '.ttf': 'file' },
   }),
 ]);
+// Only the npm package needs them, and the compiler is slow to load.
+if (process.argv.includes('--declarations')) await writeDeclarations();
 fs.chmodSync('dist/cli.js', 0o755);

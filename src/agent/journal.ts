@@ -91,7 +91,7 @@ export class Journal {
     this.assertWriter();
     const entry = this.log.append(fact);
     this.state.apply(entry);
-    for (const item of itemsOf(entry)) this.emit({ type: 'item', item });
+    for (const item of itemsOf(entry)) this.emit({ type: 'item', item, logged: true });
     this.setStatus(this.derivedStatus());
     for (const listener of this.entryListeners) listener(entry);
     return entry;

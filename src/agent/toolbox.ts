@@ -36,6 +36,11 @@ export class Toolbox {
     for (const tool of tools) this.known.set(tool.name, tool);
   }
 
+  /** Leaves only these tools, whatever is added later. */
+  limitTo(names: string[]): void {
+    this.keeps = ({ name }) => names.includes(name);
+  }
+
   remove(names: string[]): void {
     for (const name of names) this.known.delete(name);
   }

@@ -56,7 +56,8 @@ export interface Snapshot {
 export type ConversationEvent =
   | { type: 'snapshot'; snapshot: Snapshot }
   | { type: 'status'; patch: Partial<ConversationStatus> }
-  | { type: 'item'; item: Item }
+  /** `logged` marks the final form of a row, which may have been streamed before. */
+  | { type: 'item'; item: Item; logged?: boolean }
   | { type: 'append'; id: string; text: string }
   | { type: 'removeItem'; id: string }
   /** A message that was not sent goes back to the input. */

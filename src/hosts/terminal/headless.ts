@@ -1,16 +1,13 @@
 import { stripVTControlCharacters } from 'node:util';
 import { connectionFrom } from '../../agent/model/connection';
-import { modelOnDemand } from '../../agent/model/on-demand';
 import { Agent } from '../../compose';
 import type { ConversationEvent } from '../../protocol/events';
 import type { Item } from '../../protocol/items';
-import { NO_EDITOR } from '../../workspace/editor';
+import { HOW_TO_CONNECT, standaloneHost } from '../standalone';
 import { listing } from './list';
 import type { Options } from './options';
 import { applyPermissions } from './unattended';
 
-const HOW_TO_CONNECT =
-  'Set ANTHROPIC_API_KEY to a key from platform.claude.com; a Claude subscription is not an API key.';
 const EXIT_CODES = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
 
 /** Runs one turn with nobody to ask. The answer goes to stdout, all else to stderr. Gives the exit code. */
@@ -59,17 +56,8 @@ export async function listConversations(options: Options): Promise<number> {
 }
 
 function createAgent(options: Options): Agent {
-  const { env } = process;
   return new Agent({
-    roots: [process.cwd()],
-    env,
-    preferredEnvironment: 'inherited',
-    interactive: false,
-    trusted: () => true,
-    editor: NO_EDITOR,
-    model: modelOnDemand(() => Promise.resolve(connectionFrom(env)), HOW_TO_CONNECT),
-    ripgrep: async () => (await import('@vscode/ripgrep')).rgPath,
-    saveBeforeCommands: () => false,
+    ...standaloneHost(process.cwd(), process.env, false),
     commandLine: options.permissions.settings,
     mcpFlags: options.mcp,
   });
