@@ -1,6 +1,7 @@
 import { callHandler, type CommandOf, type ConversationCommand, type Handlers } from '../protocol/commands';
 import type { ReportName, ReportRow } from '../protocol/input';
 import { modelInfo } from '../protocol/models';
+import { modeAfter } from '../protocol/modes';
 import type { View } from '../protocol/view';
 import { messageOf, titleFrom } from '../protocol/wording';
 import type { UserMessage } from '../store/entries';
@@ -63,6 +64,7 @@ export class Conversation {
       if (message) this.send(message, untilEnd);
     },
     setMode: ({ mode }) => this.permissions.setMode(mode),
+    cycleMode: () => this.permissions.setMode(modeAfter(this.view.status.mode, this.view.status.modes)),
     addDirectory: async ({ path }) => {
       const folder = await this.permissions.addDirectory(path);
       this.parts.journal.flash('info', `${folder} counts as workspace in this conversation.`);

@@ -30,6 +30,8 @@ const conversationCommands = [
   command('requeue', { id: z.string(), untilEnd: z.boolean() }),
   command('compact', { focus: z.string().optional() }),
   command('setMode', { mode: z.enum(MODES) }),
+  /** It names no mode, since the panel may not have heard yet of the press before. */
+  command('cycleMode', {}),
   command('setModel', { model: z.string().min(1), effort: z.enum(EFFORTS).optional() }),
   command('takeOver', {}),
   /** One answer a question. Without any, the questions are skipped. */

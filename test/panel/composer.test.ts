@@ -51,7 +51,7 @@ test('the pickers and Shift+Tab set the conversation', async () => {
   await eventually(async () => expect((await page.getByRole('listbox').boundingBox()).height).toBeGreaterThan(100));
   await page.getByRole('option', { name: 'Sonnet 5.6' }).click();
   await eventually(() => expect(view.status).toMatchObject({ mode: 'acceptEdits', model: 'claude-sonnet-5-6' }));
-  expect([sent('setMode').length, sent('setModel').length]).toEqual([1, 1]);
+  expect([sent('cycleMode').length, sent('setModel').length]).toEqual([1, 1]);
 });
 
 test('without a key the message stays in the box', async () => {

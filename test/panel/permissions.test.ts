@@ -145,7 +145,7 @@ test('no key alone leads into bypass', async () => {
   await page.keyboard.press('Enter');
   await page.keyboard.press('Escape');
   await button('Switch to Bypass').waitFor({ state: 'detached' });
-  expect([await modeShown(page), sent('setMode').length]).toEqual(['Manual', 4]);
+  expect([await modeShown(page), sent('setMode').length]).toEqual(['Manual', 0]);
 
   await modePicker(page).click();
   await page.getByRole('option', { name: 'Bypass' }).click();
@@ -207,4 +207,14 @@ test('comments on a plan outlast Stop', async () => {
   const { button, shows } = await withPlan();
   await button('Stop').click();
   await shows(/were not sent:\s+In capitals\./);
+});
+
+test('each press of Shift+Tab counts, even before the panel has heard of the last', async () => {
+  const { page, message } = await openPanel();
+  await eventually(async () => expect(await modeShown(page)).toBe('Manual'));
+  await message.evaluate((input) => {
+    for (let press = 0; press < 2; press++)
+      input.dispatchEvent(new KeyboardEvent('keydown', { key: 'Tab', shiftKey: true, bubbles: true }));
+  });
+  await eventually(async () => expect(await modeShown(page)).toBe('Plan'));
 });

@@ -1,6 +1,5 @@
 import './composer.css';
 import type { JSX } from 'preact';
-import { modeAfter } from '../../src/protocol/modes';
 import { parseSlash } from '../../src/protocol/slash';
 import { send } from '../channel';
 import { Chips } from '../chips';
@@ -32,10 +31,6 @@ function submit(untilEnd = false): void {
   draft.focus();
 }
 
-function cycleMode(): void {
-  if (status.value) send({ type: 'setMode', mode: modeAfter(status.value.mode, status.value.modes) });
-}
-
 /** Shift+Tab is taken, so this is the way up by keyboard: to the question that waits, or else the transcript. */
 function leaveUpwards(): void {
   (document.querySelector<HTMLElement>('.prompt') ?? document.querySelector<HTMLElement>('.transcript'))?.focus();
@@ -49,7 +44,7 @@ const onKeyDown = onKeys({
   Escape: () => menu.dismiss(),
   ArrowUp: () => menu.move(-1) || recall(-1),
   ArrowDown: () => menu.move(1) || recall(1),
-  'Shift+Tab': cycleMode,
+  'Shift+Tab': () => send({ type: 'cycleMode' }),
   'Mod+ArrowUp': leaveUpwards,
 });
 

@@ -180,9 +180,9 @@ export class PanelController {
     const { conversation } = this.shown!;
     if (command.type === 'previewRewind') this.history.forgetRetry();
     await conversation.handle(command as ConversationCommand);
-    if (command.type !== 'setMode' && command.type !== 'setModel') return;
+    if (!['setMode', 'cycleMode', 'setModel'].includes(command.type)) return;
     const { mode, model, effort } = conversation.view.status;
-    const picked = command.type === 'setMode' ? { mode } : { model, effort: effort ?? undefined };
+    const picked = command.type === 'setModel' ? { model, effort: effort ?? undefined } : { mode };
     this.remember({ preferences: { ...this.remembered.preferences, ...picked } });
   }
 
