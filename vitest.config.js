@@ -24,6 +24,16 @@ export default defineConfig({
         },
       },
       {
+        // npm needs the developer's own registry settings, so here only Redline itself gets a scratch HOME.
+        test: {
+          name: 'package',
+          include: ['test/package/**/*.test.ts'],
+          sequence: { groupOrder: 3 },
+          testTimeout: 120_000,
+          hookTimeout: 600_000,
+        },
+      },
+      {
         test: {
           name: 'editor',
           include: ['test/editor/**/*.test.ts'],

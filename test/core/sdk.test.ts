@@ -1,0 +1,111 @@
+import { describe, expect, test } from 'vitest';
+import { query } from '../../src/hosts/sdk/index';
+import { call, say, think } from '../fake/server';
+import { startProject } from '../support/agent';
+
+async function start(options) {
+  const project = await startProject(options);
+  const ask = (more) => query({ prompt: 'Go.', cwd: project.root, env: project.env, ...more });
+  const run = async (more?) => {
+    const events = [];
+    for await (const event of ask(more)) events.push(event);
+    return events;
+  };
+  return { ...project, ask, run };
+}
+
+const create = (name) => call('Write', { file_path: name, content: 'new\n' });
+
+test('read, edit, approve, run and resume', async () => {
+  const { run, read, fake, at } = await start({
+    files: { 'a.txt': 'old\n' },
+    script: [
+      [think('Hm.'), call('Read', { file_path: 'a.txt' })],
+      call('Edit', { file_path: 'a.txt', old_string: 'old', new_string: 'new' }),
+      call('Bash', { command: 'cp a.txt b.txt' }),
+      [think(''), say('It is done, and this comes in several pieces.')],
+      'Still here.',
+    ],
+  });
+  const asked = [];
+  const events = await run({ approve: (request) => asked.push(request) > 0 });
+  expect(asked).toMatchObject([
+    { kind: 'change', path: at('a.txt'), before: 'old\n', after: 'new\n' },
+    { kind: 'call', tool: 'Bash', subject: 'cp a.txt b.txt' },
+  ]);
+  expect(read('b.txt')).toBe('new\n');
+  const ofType = (type) => events.filter((event) => event.type === type);
+  expect(
+    ['toolStart', 'toolEnd'].map((type) =>
+      ofType(type)
+        .map(({ name }) => name)
+        .join(),
+    ),
+  ).toEqual(Array(2).fill('Read,Edit,Bash'));
+  const text = 'It is done, and this comes in several pieces.';
+  expect(
+    ofType('text')
+      .map((event) => event.text)
+      .join(''),
+  ).toBe(text);
+  expect(events.at(-1)).toMatchObject({ type: 'result', status: 'done', text });
+
+  expect((await run({ resume: events[0].conversationId })).at(-1).text).toBe('Still here.');
+  expect(fake.whole()).toContain(text);
+});
+
+describe('approval', () => {
+  test('without a callback nothing is written', async () => {
+    const { run, exists } = await start({
+      script: [[create('a.txt'), call('Bash', { command: 'touch b.txt' })], 'No.'],
+    });
+    expect((await run()).filter(({ type }) => type === 'toolEnd')).toMatchObject([
+      { state: 'refused' },
+      { state: 'refused' },
+    ]);
+    expect([exists('a.txt'), exists('b.txt')]).toEqual([false, false]);
+  });
+
+  test('a refused change sends the command back with its reason, and later changes are asked about at the end', async () => {
+    const { run, exists, fake } = await start({
+      script: [[create('a.txt'), create('b.txt')], call('Bash', { command: 'touch ran' }), create('c.txt'), 'Done.'],
+    });
+    await run({ approve: ({ path }) => (path?.endsWith('b.txt') ? { refuse: 'Not b.' } : true) });
+    expect(['a.txt', 'b.txt', 'ran', 'c.txt'].map(exists)).toEqual([true, false, false, true]);
+    expect(fake.whole()).toContain('Not b.');
+  });
+
+  test('a callback that throws ends the query, and nothing runs', async () => {
+    const { run, exists } = await start({ script: [call('Bash', { command: 'touch ran' })] });
+    await expect(run({ approve: () => Promise.reject(new Error('Mine')) })).rejects.toThrow('Mine');
+    expect(exists('ran')).toBe(false);
+  });
+
+  test('an interrupt does not wait for the callback', async () => {
+    const stopper = new AbortController();
+    const { run } = await start({ script: [call('Bash', { command: 'touch ran' })] });
+    const events = await run({ signal: stopper.signal, approve: () => new Promise(() => stopper.abort()) });
+    expect(events.at(-1).status).toBe('interrupted');
+  });
+});
+
+test('a tool outside the subset is neither offered nor run', async () => {
+  const writing = create('a.txt');
+  const { run, fake, exists } = await start({ script: [writing, 'Done.'] });
+  await run({ tools: ['Read'], permissionMode: 'acceptEdits' });
+  expect(fake.requests[0].body.tools.map(({ name }) => name)).toEqual(['Read', 'ToolSearch']);
+  expect([fake.resultOf(writing).isError, exists('a.txt')]).toEqual([true, false]);
+});
+
+test('leaving the loop ends the request', async () => {
+  const { ask, fake } = await start({ script: [{ content: [say('Half')], fault: 'stall' }] });
+  for await (const event of ask({})) if (event.type === 'text') break;
+  await expect(fake.requests[0].closed).resolves.toBeDefined();
+});
+
+test('a failure is a result, and a wrong option is thrown', async () => {
+  const { run } = await start({ script: [{ status: 403, message: 'Forbidden' }] });
+  expect((await run()).at(-1)).toMatchObject({ status: 'failed', text: expect.stringContaining('Forbidden') });
+  await expect(run({ disalowedTools: ['Bash'] })).rejects.toThrow(/disalowedTools/);
+  await expect(run({ cwd: '/no/such/folder' })).rejects.toThrow(/not a folder/);
+});
