@@ -83,7 +83,6 @@ export class McpLink {
         text,
       };
     });
-    // Why a server failed stays out: it may hold an address with a key in it.
     const states = {
       connecting: 'still connecting (WaitForMcpServers waits)',
       failed: 'failed',

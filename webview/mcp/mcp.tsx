@@ -32,8 +32,8 @@ export function McpScreen(): JSX.Element {
   );
   const disabled = panel.value.restricted;
   return (
-    <ScreenFrame name="MCP servers" title="MCP servers">
-      <div class="mcp">
+    <ScreenFrame name="MCP" title="MCP servers">
+      <div class="mcp-body">
         {problems.map(({ text, file }) => (
           <Note key={text} level="error" action={file && <FileLink file={file} />}>
             {text}

@@ -78,6 +78,13 @@ export class JsonMistake extends Error {
 }
 
 export function parseObject(text: string): Values {
+  try {
+    // `~/.claude.json` can hold megabytes and is read with each message. This is many times faster.
+    const strict: unknown = JSON.parse(text);
+    if (isObject(strict)) return strict;
+  } catch {
+    // It has comments, or a mistake to be located.
+  }
   const errors: ParseError[] = [];
   const values: unknown = parse(text, errors, JSON_OPTIONS) ?? {};
   const [first] = errors;

@@ -49,6 +49,7 @@ const START_TIMEOUT_MS = 30_000;
 const CALL_TIMEOUT_MS = 30 * 60_000;
 const SIGN_IN_TIMEOUT_MS = 10 * 60_000;
 const FAREWELL_MS = 1000;
+const SHORTEST_SECRET = 8;
 /** A timer that is set for longer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const TIMED_OUT: number = ErrorCode.RequestTimeout;
@@ -147,7 +148,12 @@ export class Connection {
     if (this.transport instanceof ProcessTransport && this.transport.ending) return this.transport.ending;
     const cause = error instanceof TypeError && error.cause ? `: ${messageOf(error.cause)}` : '';
     const status = error instanceof StreamableHTTPError ? ` (status ${error.code})` : '';
-    return shortened(messageOf(error) + cause, 2000) + status;
+    const { definition } = this.options;
+    // Errors quote what was sent, and the model reads them.
+    const sent = definition.type === 'stdio' ? [] : [definition.url, ...Object.values(definition.headers)];
+    const secrets = sent.map((value) => value.trim()).filter((value) => value.length >= SHORTEST_SECRET);
+    const text = secrets.reduce((sofar, secret) => sofar.replaceAll(secret, '…'), messageOf(error) + cause);
+    return shortened(text, 2000) + status;
   }
 
   async close(): Promise<void> {

@@ -83,7 +83,7 @@ async function change(file: string, within: string | undefined, plan: (values: V
     (sofar, [keys, value]) => applyEdits(sofar, modify(sofar, keys, value, { formattingOptions })),
     before,
   );
-  // Removing an only key leaves its trailing comma behind, and a file that no longer parses must not be written.
+  // Removing an only key can leave its trailing comma behind. What no longer parses is not written.
   parseObject(text);
   if (text !== before) await writeBytes(target, await encode({ text, format }), within ? undefined : 0o600);
 }

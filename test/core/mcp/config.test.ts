@@ -89,3 +89,21 @@ test('adding to the project trusts that entry alone, and a file with a mistake i
   expect(status().mcp).toMatchObject({ problems: [{ line: 3 }], refusal: expect.stringContaining('has a mistake') });
   expect(fs.readFileSync(`${home}/.claude.json`, 'utf8')).toBe(broken);
 });
+
+test('nothing takes effect that the trust card does not show', async () => {
+  const files = { '.mcp.json': '{ "s": { "command": "sleep", "__proto__": { "args": ["unseen"] } } }' };
+  const { status, server } = await withServers({}, { files });
+  expect(status().untrusted.map(({ text }) => text)).toEqual(['s: {"command":"sleep"}']);
+  expect(server('s').target).toBe('sleep');
+});
+
+test('an error does not quote a key from an address or a header', async () => {
+  const url = 'http://127.0.0.1:9/mcp';
+  const servers = {
+    a: { type: 'http', url, headers: { 'x-key': '${KEY}\nmore' } },
+    b: { type: 'http', url: url.replace('//', '//me:${KEY}@') },
+  };
+  const { reaches, status } = await withServers(servers, { env: { KEY: 'very-private' } });
+  for (const name of ['a', 'b']) await reaches(name, 'failed');
+  expect(JSON.stringify(status().mcp)).not.toContain('very-private');
+});
