@@ -42,7 +42,8 @@ export async function readSettingsFile(scope: SettingsScope, file: string): Prom
 
 export function parseSettings(scope: SettingsScope, file: string, text: string): SettingsFile {
   const errors: ParseError[] = [];
-  const parsed: unknown = parse(text, errors, JSON_OPTIONS) ?? {};
+  // The parser turns a `__proto__` key into inherited values, which would take effect without being shown for trust.
+  const parsed: unknown = structuredClone(parse(text, errors, JSON_OPTIONS) ?? {});
   const values = isObject(parsed) ? parsed : {};
   const { rules, problems } = rulesIn(scope, file, text);
   const [first] = errors;
