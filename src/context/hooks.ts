@@ -1,7 +1,7 @@
 import type { JSONPath } from 'jsonc-parser';
-import * as z from 'zod';
 import { messageOf } from '../protocol/wording';
 import { jsonLine, type ConfigProblem } from './config-problems';
+import type { Handler, HANDLERS } from './hooks-handlers';
 import { isObject } from './settings/file';
 import { parseRule, type RuleSyntax } from './settings/rules';
 
@@ -19,34 +19,6 @@ const EVENTS = [
   'Notification',
 ] as const;
 export type HookEvent = (typeof EVENTS)[number];
-
-const shared = {
-  timeout: z.number().positive().optional(),
-  statusMessage: z.string().optional(),
-  if: z.string().optional(),
-  once: z.boolean().optional(),
-  onFailure: z.string().optional(),
-  description: z.unknown().optional(),
-};
-const HANDLERS = {
-  command: z.object({
-    ...shared,
-    type: z.literal('command'),
-    command: z.string().min(1),
-    args: z.array(z.string()).optional(),
-    shell: z.enum(['bash', 'powershell']).optional(),
-    async: z.boolean().optional(),
-  }),
-  http: z.object({
-    ...shared,
-    type: z.literal('http'),
-    url: z.string().regex(/^https?:\/\/./, 'An http or https address is expected'),
-    headers: z.record(z.string(), z.string()).optional(),
-    allowedEnvVars: z.array(z.string()).optional(),
-  }),
-  prompt: z.object({ ...shared, type: z.literal('prompt'), prompt: z.string().min(1), model: z.string().optional() }),
-};
-export type Handler<Type extends keyof typeof HANDLERS = keyof typeof HANDLERS> = z.infer<(typeof HANDLERS)[Type]>;
 
 export interface HookOrigin {
   file: string;
@@ -68,7 +40,14 @@ export interface HookSet {
   problems: ConfigProblem[];
 }
 
+type Schemas = typeof HANDLERS;
 type Report = (level: ConfigProblem['level'], at: JSONPath, cause: string) => void;
+
+interface Reading {
+  origin: HookOrigin;
+  report: Report;
+  schemas: Schemas;
+}
 
 /** Reads the value of a `hooks` key. A mistake costs only the handler or group that holds it. */
 export async function parseHooks(
@@ -76,14 +55,16 @@ export async function parseHooks(
   origin: HookOrigin,
   lineOf: (at: JSONPath) => number | Promise<number> = (at) => jsonLine(origin.file, ['hooks', ...at]),
 ): Promise<HookSet> {
+  if (given == null) return { hooks: [], problems: [] };
+  const { HANDLERS: schemas } = await import('./hooks-handlers');
   const found: Parameters<Report>[] = [];
   const report: Report = (...problem) => void found.push(problem);
-  if (given != null && !isObject(given)) report('error', [], '"hooks" must be an object with a list for each event.');
+  if (!isObject(given)) report('error', [], '"hooks" must be an object with a list for each event.');
   const hooks = Object.entries(isObject(given) ? given : {}).flatMap(([name, groups]) => {
     const event = EVENTS.find((known) => known === name);
     if (!event) report('warning', [name], `Redline has no hook event ${name}, so these hooks never run.`);
     else if (!Array.isArray(groups)) report('error', [name], `${name} must be a list, so its hooks do not run.`);
-    else return groups.flatMap((group, index) => groupHooks(event, group, [name, index], origin, report));
+    else return groups.flatMap((group, index) => groupHooks(event, group, [name, index], { origin, report, schemas }));
     return [];
   });
   const problems = found.map(async ([level, at, cause]) => ({
@@ -95,7 +76,7 @@ export async function parseHooks(
   return { hooks, problems: await Promise.all(problems) };
 }
 
-function groupHooks(event: HookEvent, group: unknown, at: JSONPath, origin: HookOrigin, report: Report): Hook[] {
+function groupHooks(event: HookEvent, group: unknown, at: JSONPath, { origin, report, schemas }: Reading): Hook[] {
   const attempt = (where: JSONPath, read: () => Hook[]): Hook[] => {
     try {
       return read();
@@ -112,7 +93,7 @@ function groupHooks(event: HookEvent, group: unknown, at: JSONPath, origin: Hook
     return group.hooks.flatMap((given: unknown, index) => {
       const where = [...at, 'hooks', index];
       return attempt(where, () => {
-        const handler = handlerOf(given);
+        const handler = handlerOf(given, schemas);
         for (const name of Object.keys(given as object).filter((key) => !(key in handler)))
           report('warning', [...where, name], `Redline does not support "${name}" in a hook, and ignores it.`);
         const key = JSON.stringify([event, handler, origin.variables]);
@@ -122,11 +103,11 @@ function groupHooks(event: HookEvent, group: unknown, at: JSONPath, origin: Hook
   });
 }
 
-function handlerOf(given: unknown): Handler {
+function handlerOf(given: unknown, schemas: Schemas): Handler {
   const type = isObject(given) ? given.type : undefined;
   if (type !== 'command' && type !== 'http' && type !== 'prompt')
     throw new Error(`Its type is ${JSON.stringify(type) ?? 'missing'}, and Redline runs command, http and prompt.`);
-  const { data, error } = HANDLERS[type].safeParse(given);
+  const { data, error } = schemas[type].safeParse(given);
   if (data) return data;
   throw new Error(error.issues.map(({ path, message }) => `"${path.join('.')}": ${message}.`).join(' '));
 }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { Extensions } from '../../context/extensions';
-import type { Handler, Hook, HookEvent } from '../../context/hooks';
+import type { Hook, HookEvent } from '../../context/hooks';
+import type { Handler } from '../../context/hooks-handlers';
 import { modelInfo } from '../../protocol/models';
 import { messageOf, shortened } from '../../protocol/wording';
-import { answerIn, type HookAnswer } from '../../tools/hooks/output';
+import type { HookAnswer } from '../../tools/hooks/output';
 import type { HookRunner, RunnerOptions } from '../../tools/hooks/runner';
 import type { Journal } from '../journal';
 import type { Model } from '../model/model';
@@ -94,7 +95,10 @@ export class Firing {
     const json = JSON.stringify(input);
     if (handler.type === 'prompt') return this.askModel(handler, json, signal);
     if (handler.type === 'http') await this.assertAllowed(handler.url);
-    const { HookRunner } = await import('../../tools/hooks/runner');
+    const [{ HookRunner }, { answerIn }] = await Promise.all([
+      import('../../tools/hooks/runner'),
+      import('../../tools/hooks/output'),
+    ]);
     const runner = (this.runner ??= new HookRunner(this.options));
     const run = { input: json, directory: input.cwd, mayExport: event === 'SessionStart', variables, signal };
     const reply = await (handler.type === 'http' ? runner.http(handler, run) : runner.command(handler, run));

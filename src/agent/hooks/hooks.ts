@@ -29,7 +29,10 @@ export class Hooks {
   ) {
     this.dispatcher = new HookDispatcher(parts, scope);
     this.edits = edits ?? new EditHooks({ ...parts, journal: parts.root }, this.dispatcher);
-    if (!scope.agent) this.announcePrompts();
+    if (scope.agent) return;
+    this.announcePrompts();
+    // A rewind to the very start takes away what the start hooks said.
+    scope.journal.subscribe(({ type }) => type === 'snapshot' && !scope.journal.state.prefix && this.greeted.clear());
   }
 
   /** A hook has asked for the turn to end. */

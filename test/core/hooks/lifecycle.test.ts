@@ -47,6 +47,17 @@ test('a hook that was saved a moment ago sees the next message, and Stop gives t
   expect([returned, redline.fake.requests]).toEqual([['hi'], []]);
 });
 
+test('after a rewind to the first message, it is not queued again, and the start hooks speak again', async () => {
+  for (const more of [{}, { UserPromptSubmit: on('true') }]) {
+    const redline = await startHooked({ ...more, SessionStart: on('echo "on call: Kim"') });
+    await redline.turn();
+    await redline.conversation.checkpoints.rewind(redline.items('user')[0].id, 'both');
+    expect(redline.status().queue).toEqual([]);
+    await redline.turn();
+    expect(redline.fake.whole().match(/on call|Go\./g)).toEqual(['on call', 'Go.']);
+  }
+});
+
 test('a Stop hook sends the agent back, at most eight times in a row', async () => {
   const redline = await startHooked({ Stop: on([RECORD, 'exit 2']) }, { fakeOptions: { otherwise: 'Again.' } });
   await redline.turn();
