@@ -57,7 +57,10 @@ export class Job {
     if (kind !== 'foreground') this.endStrays = shell.disown();
     if (timeoutMs) this.timer = setTimeout(() => this.timeOut(timeoutMs), timeoutMs);
     this.ended = this.follow();
-    this.released = new Promise((resolve, reject) => this.ended.then((this.release = resolve), reject));
+    this.released = new Promise((resolve, reject) => {
+      this.release = resolve;
+      this.ended.then(resolve, reject);
+    });
   }
 
   get isRunning(): boolean {
