@@ -99,7 +99,7 @@ export class McpLink {
 
   private reportTrouble(): void {
     const { servers, interactive } = this.options;
-    for (const { text } of servers.status.problems) this.warn(text);
+    for (const { text, ofSettings } of servers.status.problems) if (!ofSettings) this.warn(text);
     for (const server of servers.all) {
       if (server.state === 'failed' || server.state === 'needsSignIn') this.warn(server.describe());
       // Elsewhere, /mcp and /doctor show these.

@@ -28,8 +28,8 @@ export interface McpServerStatus {
 
 export interface McpStatus {
   servers: McpServerStatus[];
-  /** Files that could not be read. */
-  problems: { text: string; file: string; line?: number }[];
+  /** Files that could not be read. One `ofSettings` is among the settings' problems too, and is reported there. */
+  problems: { text: string; file: string; line?: number; ofSettings?: boolean }[];
   /** Why the last change was not made. A notice would lie hidden under the screen. */
   refusal?: string;
 }

@@ -7,12 +7,14 @@ const MANAGE = { label: 'Manage', command: { type: 'openScreen', screen: 'mcp' }
 
 export async function mcpRows({ mcp, paths }: ReportFacts): Promise<ReportRow[]> {
   await mcp.refresh();
-  const files = mcp.status.problems.map(({ text, file, line }): ReportRow => ({
-    level: 'error',
-    title: 'MCP',
-    detail: text,
-    action: file ? opening(file, line) : undefined,
-  }));
+  const files = mcp.status.problems
+    .filter(({ ofSettings }) => !ofSettings)
+    .map(({ text, file, line }): ReportRow => ({
+      level: 'error',
+      title: 'MCP',
+      detail: text,
+      action: file ? opening(file, line) : undefined,
+    }));
   const servers = mcp.all.map((server): ReportRow => {
     const { name, file, state, warnings } = server.status;
     const level = warnings.length > 0 && state !== 'failed' ? 'warning' : (LEVELS[state] ?? 'warning');

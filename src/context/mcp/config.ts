@@ -121,7 +121,7 @@ export async function loadServers(
     const { mcp } = settings;
     for (const keys of projects)
       sources.push({ scope: 'local', file: userFile, values: user, keys: [...keys, 'mcpServers'] });
-    if (mcp?.broken) await read(mcp.file, async () => (await textOf(mcp.file)) ?? '');
+    if (mcp?.broken) problems.push(...mcp.problems.map(({ text }) => ({ text, file: mcp.file, ofSettings: true })));
     else if (mcp)
       sources.push({ scope: 'project', file: mcp.file, values: mcp.values, keys: serverKeysIn(mcp.values) });
     sources.push({ scope: 'user', file: userFile, values: user, keys: ['mcpServers'] });
