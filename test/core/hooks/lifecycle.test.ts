@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { call } from '../../fake/server';
 import { eventually } from '../../support/agent';
+import { startCommand } from '../../support/command';
 import { writeFiles } from '../../support/scratch';
 import { bash, write } from '../../support/tools';
-import { on, RECORD, startHooked } from './support';
+import { isAlive, on, RECORD, startHooked } from './support';
 
 const NO_SECRETS = 'if grep -q hunter2; then echo "a password" >&2; exit 2; fi; echo "ticket 7"';
 const ONCE_MORE = `if grep -q '"stop_hook_active":false'; then echo "run the tests" >&2; exit 2; fi`;
@@ -127,6 +128,14 @@ test("a subagent has its start and stop, and a repository's agent has its own ho
   });
   await redline.turn(task(), 'Report.', 'Second report.');
   expect(redline.fake.newest()).toContain('Second report.');
+});
+
+test.runIf(process.platform === 'linux')('a hook does not outlive a crash', async () => {
+  const redline = await startHooked({ SessionStart: on('setsid sleep 600 & echo $! >> "$HOME/pids"; wait') });
+  const { child } = startCommand(redline, ['-p', 'hi']);
+  await eventually(() => expect(redline.lines('pids').filter(isAlive)).toHaveLength(1));
+  child.kill('SIGKILL');
+  await eventually(() => expect(redline.lines('pids').filter(isAlive)).toEqual([]));
 });
 
 const named = (name, more = {}) => ({ hooks: { Stop: on(`echo ${name} >> "$HOME/ran"`) }, ...more });
