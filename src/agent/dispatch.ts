@@ -94,13 +94,15 @@ export async function runCall(
         signal,
         onOutput: (text) => journal.emit({ type: 'append', id, text }),
         seenHash: (path) => journal.state.seen.get(path),
+        unreadOf: (path) => journal.state.unread.get(path) ?? [],
         mayReveal: clearance.mayReveal,
       });
     const mayWrite = prepared.access.command ?? prepared.access.opaque;
     const outcome = await (mayWrite ? options.fileWatch.ascribe(run) : run());
     const { content, failed, brief, shown, card, sources, edits, seen } = outcome;
     const edited = edits && (await review.submit(edits, { itemId: id, stage: clearance.stage }));
-    for (const { path, text } of [seen ?? []].flat()) journal.record({ type: 'seen', path, hash: hashOf(text) });
+    for (const { path, text, unread } of [seen ?? []].flat())
+      journal.record({ type: 'seen', path, hash: hashOf(text), unread });
     const replaced = await hooked.after(outcome, clearance.stage !== undefined);
     if (!edited)
       return finish(replaced ?? content, { state: failed ? 'failed' : 'done', brief, text: shown, card, sources });

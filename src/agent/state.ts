@@ -6,6 +6,7 @@ import type { Mode } from '../protocol/modes';
 import type { KnownAgent } from '../store/agents';
 import type { WayBack } from '../store/checkpoints';
 import type { Entry, EntryOf, Fact, UserMessage } from '../store/entries';
+import { ALL_UNREAD, unreadInBoth, type Unread } from '../store/unread';
 import { applySplice, spliceBetween } from '../store/splice';
 import type { Change } from '../workspace/change-set';
 import { Activity } from './activity';
@@ -32,6 +33,8 @@ export class ConversationState {
   readonly changes: Record<Stage, Map<string, Change>> = { pending: new Map(), applied: new Map() };
   /** By path, the hash of the text that the model last saw. */
   readonly seen = new Map<string, string>();
+  /** By path, the parts of that text that the model was not shown. */
+  readonly unread = new Map<string, Unread>();
   /** By key, the basis or text of the context item last sent. */
   readonly sent = new Map<string, string>();
   /** Messages that go as soon as the running tool ends. */
@@ -143,6 +146,7 @@ export class ConversationState {
         this.costAtLastCap = this.costUsd;
         break;
       case 'compaction':
+        for (const path of this.seen.keys()) this.unread.set(path, ALL_UNREAD);
         this.sent.clear();
         this.unsentAttachments = this.turnOpen ? [...this.latestAttachments] : [];
         this.unexpandedWords = this.turnOpen ? [...this.latestWords] : [];
@@ -150,6 +154,7 @@ export class ConversationState {
         this.leanestTokens = undefined;
         break;
       case 'seen':
+        this.unread.set(entry.path, this.unreadAfter(entry));
         this.seen.set(entry.path, entry.hash);
         break;
       case 'change': {
@@ -194,5 +199,12 @@ export class ConversationState {
       base: base === null ? null : spliceBetween(this.changes[stage].get(path)?.base ?? '', base),
       proposed: proposed === null ? null : spliceBetween(base ?? '', proposed),
     };
+  }
+
+  private unreadAfter({ path, hash, unread }: EntryOf<'seen'>): Unread {
+    const earlier = this.unread.get(path) ?? [];
+    // An edit renumbers the lines.
+    if (!unread) return earlier.length > 0 ? ALL_UNREAD : [];
+    return this.seen.get(path) === hash ? unreadInBoth(earlier, unread) : unread;
   }
 }

@@ -10,6 +10,7 @@ import type { PermissionFact } from './permission-facts';
 import type { RewoundFact, TouchedFact } from './checkpoints';
 import type { Task } from '../protocol/tasks';
 import type { ExtensionFact } from './extension-facts';
+import type { Unread } from './unread';
 
 export const LOG_VERSION = 1;
 
@@ -100,8 +101,8 @@ export type Fact =
   | { type: 'woke' }
   | { type: 'assistant'; stepId: string; content: Anthropic.ContentBlockParam[]; model: string; usage: Usage }
   | { type: 'result'; callId: string; content: ResultContent; item: ToolItem }
-  /** The model knows this text of this file. */
-  | { type: 'seen'; path: string; hash: string }
+  /** The model knows this text of this file. Without `unread`, it knows as much of it as of the text before. */
+  | { type: 'seen'; path: string; hash: string; unread?: Unread }
   | { type: 'change'; stage: Stage; facts: ChangeFacts; base: Splice | null; proposed: Splice | null }
   | { type: 'changeGone'; stage: Stage; path: string }
   /** For the transcript only. */

@@ -30,7 +30,11 @@ export function editTool({ paths, staged }: Workspace): Tool {
           if (!old_string) {
             if (before)
               throw new Error('old_string is empty. Name the text to replace, or use Write for the whole file.');
-            return { content: '', edits: [{ path, before, after: new_string }], seen: { path, text: new_string } };
+            return {
+              content: '',
+              edits: [{ path, before, after: new_string }],
+              seen: { path, text: new_string, unread: [] },
+            };
           }
           if (before === null) throw new Error(`${label} does not exist. Create it with Write.`);
           if (current?.format.binary) throw new Error(`${label} is a binary file.`);

@@ -17,7 +17,7 @@ export function moveTool({ paths, staged }: Workspace): Tool {
         subject: `${paths.label(from.real)} → ${paths.label(to.real)}`,
         path: to.real,
         access: { reads: [from], edits: [from, to] },
-        async run({ seenHash }) {
+        async run({ seenHash, unreadOf }) {
           refuseLink(from, 'mv');
           refuseLink(to, 'mv');
           if (from.real === to.real)
@@ -28,7 +28,8 @@ export function moveTool({ paths, staged }: Workspace): Tool {
           return {
             content: '',
             edits,
-            seen: seenHash(from.real) === hashOf(text) ? { path: to.real, text } : undefined,
+            seen:
+              seenHash(from.real) === hashOf(text) ? { path: to.real, text, unread: unreadOf(from.real) } : undefined,
           };
         },
       };

@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { counted } from '../protocol/wording';
+import { outside, type Unread } from '../store/unread';
 import { FileTooLargeError, readLines } from '../workspace/disk';
 import { encode, type TextFile } from '../workspace/encoding';
 import { splitLines } from '../workspace/lines';
 import type { Workspace } from '../workspace/workspace';
-import { MAX_LINE_CHARACTERS, numberedLines } from './text/numbered';
-import { defineTool, type Tool, type ToolOutcome } from './tool';
+import { isCut, MAX_LINE_CHARACTERS, numberedLines } from './text/numbered';
+import { defineTool, type Page, type Tool, type ToolOutcome } from './tool';
 
 const DEFAULT_LINES = 2000;
 const IMAGE_NAME = /\.(png|jpe?g|gif|webp|bmp|tiff?|heic|avif)$/i;
@@ -48,7 +49,8 @@ export function readTool({ paths, staged }: Workspace): Tool {
           }
           if (content.format.binary) return readBinary(content, label);
           const cells = /\.ipynb$/i.test(label) ? await pageOfNotebook(content.text, first, limit) : undefined;
-          return { ...(cells ?? page(content.text, first, limit)), seen: { path: file.real, text: content.text } };
+          const { unread = [], ...outcome } = cells ?? page(content.text, first, limit);
+          return { ...outcome, seen: { path: file.real, text: content.text, unread } };
         },
       };
     },
@@ -64,13 +66,13 @@ async function readBinary(file: TextFile, label: string): Promise<ToolOutcome> {
   return { content, brief: 'image' };
 }
 
-async function pageOfNotebook(text: string, first: number, limit: number): Promise<ToolOutcome | undefined> {
+async function pageOfNotebook(text: string, first: number, limit: number): Promise<Page | undefined> {
   const { parseNotebook, readCells } = await import('./media/notebook');
   const notebook = parseNotebook(text);
   return notebook && readCells(notebook, first, limit);
 }
 
-function page(text: string, first: number, limit: number): ToolOutcome {
+function page(text: string, first: number, limit: number): Page {
   const lines = splitLines(text);
   if (lines.length === 0) return { content: 'The file is empty.', brief: 'empty' };
   if (first > lines.length) throw new Error(`The file has only ${counted(lines.length, 'line')}.`);
@@ -79,7 +81,10 @@ function page(text: string, first: number, limit: number): ToolOutcome {
   const more =
     last < lines.length ? `\n[Lines ${first}-${last} of ${lines.length}. Go on with offset ${last + 1}.]` : '';
   const brief = rows.length === lines.length ? counted(lines.length, 'line') : `lines ${first}–${last}`;
-  return { content: rows.join('\n') + more, brief, shown: '' };
+  const cut = lines
+    .slice(first - 1, last)
+    .flatMap((line, index): Unread => (isCut(line) ? [[first + index, first + index]] : []));
+  return { content: rows.join('\n') + more, brief, shown: '', unread: [...outside(first, last, lines.length), ...cut] };
 }
 
 /** The file is read only as far as the page, so its length is not known. */

@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import type { Source, ToolCard } from '../protocol/cards';
 import type { ResultContent } from '../store/entries';
+import type { Unread } from '../store/unread';
 import type { FileEdit } from '../workspace/change-set';
 import type { ResolvedPath } from '../workspace/paths';
 import type { CommandFacts } from './shell/facts';
@@ -31,6 +32,7 @@ export interface RunContext {
   onOutput: (text: string) => void;
   /** The hash of the text that the model last saw of a file. */
   seenHash: (path: string) => string | undefined;
+  unreadOf: (path: string) => Unread;
   /** Whether a file that the call came across, but did not name, may be shown to the model. */
   mayReveal: (path: string) => boolean;
 }
@@ -38,6 +40,8 @@ export interface RunContext {
 interface SeenFile {
   path: string;
   text: string;
+  /** Absent after an edit to a part, which shows the model nothing more. */
+  unread?: Unread;
 }
 
 export interface ToolOutcome {
@@ -56,6 +60,9 @@ export interface ToolOutcome {
   /** The texts of files that the model now knows, once any edits have gone through. */
   seen?: SeenFile | SeenFile[];
 }
+
+/** A part of a file, as Read gives it. */
+export type Page = ToolOutcome & Pick<SeenFile, 'unread'>;
 
 export interface PreparedCall {
   subject: string;

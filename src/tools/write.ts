@@ -20,16 +20,27 @@ export function writeTool({ paths, staged }: Workspace): Tool {
         subject: label,
         path,
         access: { edits: [file] },
-        async run({ seenHash }) {
+        async run({ seenHash, unreadOf }) {
           const current = await staged.read(path);
           if (current?.format.binary) throw new Error(`${label} is a binary file.`);
           if (current?.text && seenHash(path) !== hashOf(current.text)) {
             const problem = seenHash(path) ? 'has changed since you read it' : 'already exists';
             throw new Error(`${label} ${problem}. Read it before you replace it.`);
           }
+          const [unread] = unreadOf(path);
+          if (current?.text && unread) {
+            throw new Error(
+              `You have not seen all of ${label}, so this could drop some of it. Use Edit, or Read on from offset ` +
+                `${unread[0]}. If lines are too long to read and nothing is to stay, Delete it first.`,
+            );
+          }
           const after = current ? replaceWhole(current.text, content.replace(/^\ufeff/, '')) : content;
           if (after === current?.text) return { content: `${label} already holds this text.`, brief: 'unchanged' };
-          return { content: '', edits: [{ path, before: current?.text ?? null, after }], seen: { path, text: after } };
+          return {
+            content: '',
+            edits: [{ path, before: current?.text ?? null, after }],
+            seen: { path, text: after, unread: [] },
+          };
         },
       };
     },

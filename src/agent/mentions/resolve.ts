@@ -121,10 +121,11 @@ class Resolver {
       signal: new AbortController().signal,
       onOutput: () => {},
       seenHash: () => undefined,
+      unreadOf: () => [],
       mayReveal: this.mayReveal,
     });
     const known = lines ? [] : [seen ?? []].flat();
-    for (const { path, text } of known) journal.record({ type: 'seen', path, hash: hashOf(text) });
+    for (const { path, text, unread } of known) journal.record({ type: 'seen', path, hash: hashOf(text), unread });
     const parts = typeof content === 'string' ? [{ type: 'text', text: content } as const] : content;
     const text = parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
     const media = parts.filter((part) => part.type === 'image' || part.type === 'document');

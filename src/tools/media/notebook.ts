@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { counted, shortened } from '../../protocol/wording';
-import type { ToolOutcome } from '../tool';
+import { outside } from '../../store/unread';
+import type { Page } from '../tool';
 import { admitImage, type MediaBlock } from './image';
 
 const MAX_PAGE_CHARACTERS = 100_000;
@@ -43,7 +44,7 @@ export function idOf(cell: Cell, index: number): string {
 }
 
 /** Up to `limit` cells, from the `first`, counted from 1. */
-export async function readCells({ cells }: Notebook, first: number, limit: number): Promise<ToolOutcome> {
+export async function readCells({ cells }: Notebook, first: number, limit: number): Promise<Page> {
   if (cells.length === 0) return { content: 'The notebook has no cells.', brief: 'empty' };
   if (first > cells.length) throw new Error(`The notebook has only ${counted(cells.length, 'cell')}.`);
   const content: MediaBlock[] = [];
@@ -64,7 +65,11 @@ export async function readCells({ cells }: Notebook, first: number, limit: numbe
   }
   if (last < cells.length)
     content.push({ type: 'text', text: `[Cells ${first}-${last} of ${cells.length}. Go on with offset ${last + 1}.]` });
-  return { content, brief: last - first + 1 === cells.length ? counted(last, 'cell') : `cells ${first}–${last}` };
+  return {
+    content,
+    brief: last - first + 1 === cells.length ? counted(last, 'cell') : `cells ${first}–${last}`,
+    unread: outside(first, last, cells.length),
+  };
 }
 
 function describe({ cell_type, source, outputs }: Cell, id: string): string {
