@@ -4,7 +4,7 @@ import { modelInfo } from '../protocol/models';
 import { modeAfter } from '../protocol/modes';
 import type { View } from '../protocol/view';
 import { messageOf, titleFrom } from '../protocol/wording';
-import type { UserMessage } from '../store/entries';
+import type { Entry, UserMessage } from '../store/entries';
 import type { Workspace } from '../workspace/workspace';
 import type { Admission } from './admission';
 import type { Background } from './background';
@@ -142,6 +142,11 @@ export class Conversation {
   /** Hears deltas from now on; `view.snapshot()` is what they apply to. */
   subscribe(listener: Listener): () => void {
     return this.parts.journal.subscribe(listener);
+  }
+
+  /** Hears each fact that is logged from now on. */
+  onEntry(listener: (entry: Entry) => void): () => void {
+    return this.parts.journal.onEntry(listener);
   }
 
   /** Loads what is saved, as the writer unless another process is. */

@@ -5,6 +5,10 @@ export interface Tuning {
   /** The turn pauses each time that the conversation has spent this much more. */
   spendingCapUsd?: number;
   cacheLifetime: '5m' | '1h';
+  /** The user's addition to the system prompt. */
+  appendedPrompt?: string;
+  /** Asked between steps. A limit of the host's own, which the host reports. */
+  atLimit?: () => boolean;
 }
 
 /** A careful review outlasts a five-minute cache; an unattended run does not pause. */

@@ -39,7 +39,8 @@ const SETBACKS: Record<string, { note?: string; givingUp: string }> = {
 export async function runTurn(options: TurnOptions, signal: AbortSignal): Promise<void> {
   const { journal, toolbox, hooks } = options;
   await hooks.startTurn(signal);
-  if (!journal.state.prefix) journal.record({ type: 'prefix', system: SYSTEM_PROMPT, tools: toolbox.definitions() });
+  const system = [SYSTEM_PROMPT, options.tuning().appendedPrompt].filter(Boolean).join('\n\n');
+  if (!journal.state.prefix) journal.record({ type: 'prefix', system, tools: toolbox.definitions() });
   const recovery = new Recovery(options, signal);
   let guard = new RutGuard(journal);
   let setbacks = 0;
@@ -97,13 +98,22 @@ async function nextReply(
   }
 }
 
+/** The system prompt is frozen, so an addition that it lacks goes with the newest message. */
+export function appendedPromptItems({ journal, tuning }: TurnOptions): ContextItem[] {
+  const { appendedPrompt } = tuning();
+  if (!appendedPrompt || journal.state.prefix?.system.endsWith(appendedPrompt) !== false) return [];
+  return [{ key: 'appendedPrompt', layer: 2, label: 'Added to the system prompt', text: reminder(appendedPrompt) }];
+}
+
 export function isAtCap({ journal: { state }, tuning }: TurnOptions): boolean {
-  return state.costUsd - state.costAtLastCap >= (tuning().spendingCapUsd || Infinity);
+  const { spendingCapUsd, atLimit } = tuning();
+  return atLimit?.() === true || state.costUsd - state.costAtLastCap >= (spendingCapUsd || Infinity);
 }
 
 export function pausesAtCap(options: TurnOptions): boolean {
   if (!isAtCap(options)) return false;
   const { journal, tuning } = options;
+  if (tuning().atLimit?.()) return true;
   const { costUsd } = journal.state;
   const cap = tuning().spendingCapUsd;
   journal.record({ type: 'capReached' });

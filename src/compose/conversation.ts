@@ -18,6 +18,7 @@ import type { Preferences } from '../agent/state';
 import { taskItems } from '../agent/tasks';
 import { Toolbox } from '../agent/toolbox';
 import { defaultTuning } from '../agent/tuning';
+import { appendedPromptItems } from '../agent/turn';
 import { userTools } from '../agent/user-tools';
 import { searchThroughModel } from '../agent/web-search';
 import { memoryFolder } from '../context/memory';
@@ -126,6 +127,7 @@ export async function openConversation(
     contextGatherer(gathering, [
       () => permissions.contextItems(),
       () => taskItems(journal),
+      () => appendedPromptItems(parts),
       (request) => mcp.contextItems(request),
       ...agents.sources,
       () => skills.contextItems(journal),

@@ -1,6 +1,14 @@
 export const LAYERS = [1, 2, 3, 4, 5] as const;
 export type Layer = (typeof LAYERS)[number];
 
+export const LAYER_NAMES: Record<Layer, string> = {
+  1: 'System prompt',
+  2: 'Instructions',
+  3: 'Tools',
+  4: 'Surroundings',
+  5: 'Messages',
+};
+
 /** One piece of the request. Its text is fetched by `id` when it is opened. */
 export interface InspectedItem {
   id: string;

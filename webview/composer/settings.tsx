@@ -3,7 +3,7 @@ import { modelInfo, MODELS, type Effort } from '../../src/protocol/models';
 import { send } from '../channel';
 import { Picker } from '../controls';
 import { ModePicker } from '../permissions/mode-picker';
-import { dollars } from '../inspector/figures';
+import { dollars } from '../../src/protocol/figures';
 import { shownScreen } from '../screen';
 import { status } from '../state';
 

@@ -7,7 +7,7 @@ import { counted } from '../../src/protocol/wording';
 import { send } from '../channel';
 import { ScreenFrame } from '../screen-frame';
 import { status } from '../state';
-import { dollars, figure, share } from './figures';
+import { dollars, figure, share } from '../../src/protocol/figures';
 import { Layers, tokensIn } from './layers';
 import { inspection } from './state';
 

@@ -1,19 +1,12 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { LAYERS, type InspectedItem, type Layer } from '../../src/protocol/inspection';
+import { LAYER_NAMES, LAYERS, type InspectedItem, type Layer } from '../../src/protocol/inspection';
 import { counted } from '../../src/protocol/wording';
 import { send } from '../channel';
 import { Button, Chevron, IconButton, Twistie } from '../controls';
-import { figure } from './figures';
+import { figure } from '../../src/protocol/figures';
 import { inspectedTexts } from './state';
 
-const NAMES: Record<Layer, string> = {
-  1: 'System prompt',
-  2: 'Instructions',
-  3: 'Tools',
-  4: 'Surroundings',
-  5: 'Messages',
-};
 const PAGE_ITEMS = 100;
 
 export function tokensIn(items: InspectedItem[]): number {
@@ -45,7 +38,7 @@ function LayerRow({ layer, items }: { layer: Layer; items: InspectedItem[] }): J
     <li class={`layer layer-${layer}`}>
       <Twistie open={open} onToggle={setOpen}>
         <Chevron open={open} />
-        <span class="layer-name">{NAMES[layer]}</span>{' '}
+        <span class="layer-name">{LAYER_NAMES[layer]}</span>{' '}
         <span class="faint clipped">{counted(items.length, 'item')}</span>{' '}
         <span class="amount">{figure(tokensIn(items))}</span>
       </Twistie>

@@ -18,7 +18,7 @@ async function main(): Promise<number> {
     process.stdout.write(options.help ? USAGE : `${REDLINE_VERSION}\n`);
     return 0;
   }
-  if (options.list) return (await import('./headless')).listConversations(options);
+  if (options.list) return (await import('./list')).listConversations(options);
   if (!options.print) throw new UsageError('Give -p and a message.');
   const [piped, { runHeadless }] = await Promise.all([readPipedInput(options.prompt !== ''), import('./headless')]);
   const text = [options.prompt, piped].filter((part) => part.trim()).join('\n\n');

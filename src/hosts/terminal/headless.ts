@@ -1,78 +1,101 @@
-import { stripVTControlCharacters } from 'node:util';
-import { connectionFrom } from '../../agent/model/connection';
-import { Agent } from '../../compose';
+import type { Conversation } from '../../agent/conversation';
+import type { Command } from '../../protocol/commands';
 import type { ConversationEvent } from '../../protocol/events';
-import type { Item } from '../../protocol/items';
-import { HOW_TO_CONNECT, standaloneHost } from '../standalone';
-import { listing } from './list';
-import type { Options } from './options';
+import { parseSlash, slashMeaning } from '../../protocol/slash';
+import { messageOf } from '../../protocol/wording';
+import { UsageError, type Options } from './options';
+import { printable } from './printable';
+import { RunRecord, type Outcome } from './run-record';
+import { applyModel, assertConnected, createAgent, savedConversation, SIGNAL_EXIT_CODES } from './start';
 import { applyPermissions } from './unattended';
-
-const EXIT_CODES = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
 
 /** Runs one turn with nobody to ask. The answer goes to stdout, all else to stderr. Gives the exit code. */
 export async function runHeadless(options: Options, text: string): Promise<number> {
-  if (!connectionFrom(process.env)) throw new Error(`No API key is set. ${HOW_TO_CONNECT}`);
-  const agent = createAgent(options);
-  const latest = options.continue ? (await agent.library.latest())?.id : undefined;
-  if (options.continue && !latest) throw new Error('This folder has no conversation to continue.');
-  const saved = options.resume ? await agent.library.resolve(options.resume) : latest;
-
-  const conversation = await agent.open(saved);
+  const record = new RunRecord(options.run);
+  const command = slashMeaning(text);
+  let signalCode: number | undefined;
+  let conversation: Conversation | undefined;
   try {
-    if (conversation.view.status.readOnly) throw new Error('That conversation is open in another window or terminal.');
-    const earlier = new Set(conversation.view.items.keys());
-    if (!saved) for (const item of conversation.view.items.values()) reportProgress({ type: 'item', item });
-    conversation.subscribe(reportProgress);
-    for (const line of await applyPermissions(agent, conversation, options.permissions)) say(line);
-    if (options.model) await conversation.handle({ type: 'setModel', model: options.model });
-
+    if (command?.type !== 'openScreen') assertConnected();
+    const agent = createAgent(options, false, () => record.limitReached !== undefined);
+    const saved = await savedConversation(agent, options);
+    const opened = (conversation = await agent.open(saved));
+    if (opened.view.status.readOnly) throw new Error('That conversation is open in another window or terminal.');
+    if (!saved) for (const item of opened.view.items.values()) reportProgress({ type: 'item', item }, record);
+    opened.subscribe((event) => reportProgress(event, record));
+    for (const line of await applyPermissions(agent, opened, options.permissions)) say(line);
+    await applyModel(opened, options);
     // A server's prompt is a command only once that server has connected.
-    if (text.startsWith('/mcp__')) await conversation.mcp.prepare();
+    if (text.startsWith('/mcp__')) await opened.mcp.prepare();
 
-    let exitCode: number | undefined;
-    conversation.subscribe(({ type }) => type === 'returned' && (exitCode ??= 1));
-    for (const [signal, code] of Object.entries(EXIT_CODES)) {
+    for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) {
       process.once(signal, () => {
-        exitCode = code;
-        conversation.background.close();
-        void conversation.handle({ type: 'stop' });
+        signalCode = code;
+        opened.background.close();
+        void opened.handle({ type: 'stop' });
       });
     }
-    conversation.send({ text, attachments: [], chips: [] });
-    await conversation.whenIdle();
-    const answer = finalAnswer([...conversation.view.items.values()].filter((item) => !earlier.has(item.id)));
-    if (answer) process.stdout.write(`${process.stdout.isTTY ? printable(answer) : answer}\n`);
-    if (process.stderr.isTTY) say(`To go on: redline -p --resume ${conversation.id}`);
-    return exitCode ?? (conversation.view.status.unfinished ? 1 : 0);
+    record.follow(opened);
+    const outcome = await (command ? runCommand(opened, command, text, options) : runMessage(opened, text, record));
+    if (outcome.subtype === 'success') print(outcome.text, options);
+    record.finish(outcome);
+    if (process.stderr.isTTY && !command) say(`To go on: redline -p --resume ${opened.id}`);
+    return signalCode ?? Number(outcome.subtype !== 'success');
+  } catch (error) {
+    record.finish({ subtype: 'error_during_execution', text: messageOf(error) });
+    throw error;
   } finally {
-    await conversation.close();
+    await conversation?.close();
   }
 }
 
-export async function listConversations(options: Options): Promise<number> {
-  process.stdout.write(printable(listing(await createAgent(options).library.list())));
-  return 0;
-}
-
-function createAgent(options: Options): Agent {
-  return new Agent({
-    ...standaloneHost(process.cwd(), process.env, false),
-    commandLine: options.permissions.settings,
-    mcpFlags: options.mcp,
+async function runMessage(conversation: Conversation, text: string, record: RunRecord): Promise<Outcome> {
+  let returned = false;
+  let notice: string | undefined;
+  conversation.subscribe((event) => {
+    if (event.type === 'returned') returned = true;
+    if (event.type === 'item' && event.item.kind === 'notice') notice = event.item.text;
+    if (event.type === 'item' && event.item.kind === 'reply') notice = undefined;
   });
+  conversation.send({ text, attachments: [], chips: [] });
+  await conversation.whenIdle();
+  if (!returned && !conversation.view.status.unfinished) return { subtype: 'success', text: record.answer };
+  const limit = record.limitReached;
+  if (limit) say(limit.text);
+  return limit ?? { subtype: 'error_during_execution', text: notice ?? 'The turn did not finish.' };
 }
 
-function finalAnswer(items: Item[]): string {
-  const closing = items.slice(items.findLastIndex((item) => item.kind === 'tool') + 1);
-  return closing.flatMap((item) => (item.kind === 'reply' ? item.text : [])).join('\n');
+async function runCommand(
+  conversation: Conversation,
+  command: Command,
+  text: string,
+  options: Options,
+): Promise<Outcome> {
+  if (command.type === 'compact') {
+    const earlier = new Set(conversation.view.items.keys());
+    await conversation.handle(command);
+    await conversation.whenIdle();
+    const items = [...conversation.view.items.values()].filter(({ id }) => !earlier.has(id));
+    const summary = items.find(({ kind }) => kind === 'summary');
+    if (summary) return { subtype: 'success', text: summary.text };
+    return { subtype: 'error_during_execution', text: items.at(-1)?.text ?? 'Nothing was compacted.' };
+  }
+  const screen =
+    command.type === 'openScreen' && (await (await import('./screens')).screenText(command.screen, conversation));
+  if (!screen) throw new UsageError(`/${parseSlash(text)?.name} does not work with -p.`);
+  if (screen.failed) print(screen.text, options);
+  return { subtype: screen.failed ? 'error_during_execution' : 'success', text: screen.text };
+}
+
+function print(text: string, { run }: Options): void {
+  if (text && run.format === 'text') process.stdout.write(`${process.stdout.isTTY ? printable(text) : text}\n`);
 }
 
 function say(line: string): void {
   process.stderr.write(`redline: ${printable(line)}\n`);
 }
 
-function reportProgress(event: ConversationEvent): void {
+function reportProgress(event: ConversationEvent, record: RunRecord): void {
   if (event.type === 'status' && event.patch.retry) {
     const { reason, at } = event.patch.retry;
     say(`${reason} Retrying in ${Math.ceil((at - Date.now()) / 1000)} s.`);
@@ -80,10 +103,11 @@ function reportProgress(event: ConversationEvent): void {
   if (event.type !== 'item') return;
   const { item } = event;
   if (item.kind === 'notice') say(item.text);
-  if (item.kind === 'tool' && item.state === 'refused') say(`${item.name}(${item.subject}) ${item.brief}`);
-}
-
-/** Text from a model or a file must not drive the terminal. */
-function printable(text: string): string {
-  return stripVTControlCharacters(text).replace(/(?![\n\t])\p{Cc}/gu, '');
+  const asker = item.kind === 'agent' ? `Agent ${item.name}: ` : '';
+  for (const { id, name, subject, state, brief } of item.kind === 'agent'
+    ? item.calls
+    : item.kind === 'tool'
+      ? [item]
+      : [])
+    if (state === 'refused' && record.noteDenial(id, name)) say(`${asker}${name}(${subject}) ${brief}`);
 }

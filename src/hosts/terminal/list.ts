@@ -1,4 +1,12 @@
 import type { HistoryEntry } from '../../protocol/history';
+import type { Options } from './options';
+import { printable } from './printable';
+import { createAgent } from './start';
+
+export async function listConversations(options: Options): Promise<number> {
+  process.stdout.write(printable(listing(await createAgent(options, false).library.list())));
+  return 0;
+}
 
 /** One line a conversation, starting with the id that `--resume` takes. */
 export function listing(entries: HistoryEntry[]): string {

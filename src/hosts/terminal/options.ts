@@ -7,6 +7,7 @@ import {
   withOneRulePerFlag,
   type PermissionOptions,
 } from './permission-flags';
+import { RUN_FLAGS, RUN_USAGE, runOptions, type RunOptions } from './run-flags';
 
 export const USAGE = `Usage: redline -p [options] "what to do"
 
@@ -14,6 +15,7 @@ Runs one turn in the current folder and prints the answer. Piped input is added 
 
   -p, --print               Run without asking; whatever would need an answer is denied
   --model <id>              A model id, or opus, sonnet, haiku or fable
+${RUN_USAGE}
 ${PERMISSION_USAGE}
   --mcp-config <file|json>  Add MCP servers for this run; may be repeated
   --strict-mcp-config       Use no other MCP servers
@@ -38,6 +40,7 @@ export interface Options {
   resume?: string;
   model?: string;
   permissions: PermissionOptions;
+  run: RunOptions;
   mcp: { configs: string[]; only: boolean };
 }
 
@@ -57,13 +60,20 @@ export function parseOptions(args: string[]): Options {
         'mcp-config': { type: 'string', multiple: true, default: [] },
         'strict-mcp-config': { type: 'boolean', default: false },
         ...PERMISSION_FLAGS,
+        ...RUN_FLAGS,
       },
     });
     if (values.resume === '') throw new Error('--resume needs an id.');
     if (values.resume && values.continue) throw new Error('Give either --resume or --continue.');
     if (values.model === '') throw new Error('--model needs a model id.');
     const mcp = { configs: values['mcp-config'], only: values['strict-mcp-config'] };
-    return { ...values, mcp, prompt: positionals.join(' '), permissions: permissionOptions(values) };
+    return {
+      ...values,
+      mcp,
+      prompt: positionals.join(' '),
+      permissions: permissionOptions(values),
+      run: runOptions(values),
+    };
   } catch (error) {
     throw new UsageError(messageOf(error));
   }

@@ -37,7 +37,7 @@ interface Given {
 
 const RULE_FLAG = /^--((?:dis)?allowed)(?:Tools|-tools)(=.*)?$/s;
 const LOOKS_LIKE_A_RULE =
-  /^(mcp__\S+|[A-Z]\w+\(.*\)|([A-Z][a-z]+){2,}|Bash|Read|Edit|Write|Move|Delete|Glob|Grep|Agent|Task|Skill|Monitor)$/s;
+  /^(mcp__\S+|[A-Z]\w+\(.*\)|([A-Z][a-z]+){2,}|Bash|Read|Edit|Write|Move|Delete|Glob|Grep|Agent|Task|Skill|Monitor|LS|LSP)$/s;
 
 /** Claude Code lets several rules follow one flag. Each gets a flag of its own, so that none is taken for the message. */
 export function withOneRulePerFlag(args: string[]): string[] {
