@@ -188,7 +188,7 @@ test('an async hook holds nothing up, and ends with the conversation', async () 
 test('an http hook is sent only the variables that it lists, and is not redirected', async () => {
   const received = [];
   const server = http.createServer(async (request, response) => {
-    const body: any = await json(request);
+    const body = Object(await json(request));
     received.push([request.url, request.headers.authorization]);
     if (body.tool_input.command === 'echo moved') response.writeHead(307, { location: '/elsewhere' });
     response.end(JSON.stringify({ decision: 'block', reason: 'by policy' }));
@@ -197,7 +197,7 @@ test('an http hook is sent only the variables that it lists, and is not redirect
   onTestFinished(() => void server.close());
   const handler = {
     type: 'http',
-    url: `http://127.0.0.1:${(server.address() as any).port}/`,
+    url: `http://127.0.0.1:${Object(server.address()).port}/`,
     headers: { authorization: '$TOKEN.${OTHER}.$ANTHROPIC_API_KEY' },
     allowedEnvVars: ['TOKEN', 'ANTHROPIC_API_KEY'],
   };

@@ -12,7 +12,7 @@ export const RECORD = 'cat >> "$HOME/heard"';
 export const prints = (output) => `echo '${JSON.stringify(output)}'`;
 export const specific = (hookEventName, output) => prints({ hookSpecificOutput: { hookEventName, ...output } });
 
-export async function startHooked(hooks, { files = {}, permissions = {}, more = {}, ...options }: any = {}) {
+export async function startHooked(hooks, { files = {}, permissions = {}, more = {}, ...options } = {}) {
   const redline = await startTools(files, { settings: { hooks, permissions, ...more }, ...options });
   const lines = (name) => {
     const file = `${redline.home}/${name}`;

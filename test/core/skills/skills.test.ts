@@ -9,7 +9,7 @@ import { bash, read, startTools } from '../../support/tools';
 const skill = (fields, body = 'Body.') => `---\n${fields}\n---\n${body}\n`;
 const use = (name, args?) => call('Skill', { skill: name, args });
 
-async function start({ files = {}, ...options }: any = {}) {
+async function start({ files = {}, ...options } = {}) {
   const redline = await startTools(files, { settings: undefined, ...options });
   return {
     ...redline,
