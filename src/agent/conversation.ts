@@ -168,7 +168,8 @@ export class Conversation {
     this.ensureLog(message.text);
     const waitsInLine = this.running !== undefined || journal.state.queue.size > 0;
     if (waitsInLine) journal.record({ type: 'queued', message, untilEnd });
-    else journal.record({ type: this.parts.admission.concerns(message) ? 'queued' : 'user', message });
+    else if (this.parts.admission.concerns(message)) journal.record({ type: 'queued', message, whileIdle: true });
+    else journal.record({ type: 'user', message });
     prompts.reconsider();
     this.startTurn();
   }

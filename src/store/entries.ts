@@ -90,8 +90,8 @@ export type Fact =
   /** Deferred tools, as they are declared from now on. */
   | { type: 'toolsFound'; tools: Anthropic.Tool[] }
   | { type: 'user'; message: UserMessage; queuedId?: string }
-  /** It goes when the running tool ends or, with `untilEnd`, when the turn does. */
-  | { type: 'queued'; message: UserMessage; untilEnd?: boolean }
+  /** It goes when the running tool ends or, with `untilEnd`, when the turn does. `whileIdle`, it only awaits admission. */
+  | { type: 'queued'; message: UserMessage; untilEnd?: boolean; whileIdle?: true }
   | { type: 'unqueued'; queuedId: string }
   /** Goes before the user's newest words, and carries every note since the last one. */
   | { type: 'context'; items: ContextItem[] }

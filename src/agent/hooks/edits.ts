@@ -65,8 +65,9 @@ export class EditHooks {
       Promise.all(edited.map(async (path) => (await files.read(path).catch(() => undefined))?.text));
     const before = await read();
     const mayWrite = edited.length > 0 && hooks.some(({ handler }) => handler.type === 'command');
+    // Like formatting on save, this does not ask for a second review of the file.
     const answer = await (mayWrite
-      ? fileWatch.ascribe(() => checkpoints.around('A PostToolUse hook', signal, fire), edited)
+      ? fileWatch.ascribe(() => checkpoints.around('A PostToolUse hook', signal, fire, false), edited)
       : fire());
     const { journal } = dispatcher.scope;
     for (const [index, text] of (await read()).entries()) {

@@ -27,14 +27,19 @@ export class Checkpoints {
     return this.around(command.text, context.signal, () => call.run(context));
   }
 
-  /** Records what `run` changes in the workspace. `command` names it to the user. */
-  async around<Result>(command: string, signal: AbortSignal, run: () => Promise<Result>): Promise<Result> {
+  /** Records what `run` changes in the workspace. `command` names it to the user. `unreviewed` puts it in the net diff. */
+  async around<Result>(
+    command: string,
+    signal: AbortSignal,
+    run: () => Promise<Result>,
+    unreviewed = true,
+  ): Promise<Result> {
     const finish = await (await this.commandWatch()).begin(signal);
     try {
       signal.throwIfAborted();
       return await run();
     } finally {
-      this.options.journal.record({ type: 'touched', unreviewed: true, command, ...(await finish()) });
+      this.options.journal.record({ type: 'touched', unreviewed, command, ...(await finish()) });
     }
   }
 

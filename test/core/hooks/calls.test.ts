@@ -119,6 +119,7 @@ test('a formatter runs once, when the last hunk is decided, also after a reload,
   await second.idle();
   expect(first.heard()).toMatchObject([{ tool_name: 'Edit', tool_input: { file_path: first.at('a.txt') } }]);
   expect(first.read('a.txt')).toMatch(/^UNO\n[^]*TWO\n$/);
+  expect(second.changes('applied')).toEqual([]);
   const next = edit('a.txt', 'UNO', 'EINS');
   await second.turn(next);
   expect(first.fake.newest(-2)).toMatch(/A hook then changed a.txt:[^]*\+UNO/);

@@ -59,6 +59,13 @@ test('after a rewind to the first message, it is not queued again, and the start
   }
 });
 
+test('a message that passed a hook starts a new net diff, like any other', async () => {
+  const redline = await startHooked({ UserPromptSubmit: on('true') }, { mode: 'acceptEdits' });
+  await redline.run(write('a.txt', 'a'));
+  await redline.run(write('b.txt', 'b'));
+  expect(redline.changes('applied').map(({ path }) => path)).toEqual([redline.at('b.txt')]);
+});
+
 test('a Stop hook sends the agent back, at most eight times in a row', async () => {
   const redline = await startHooked({ Stop: on([RECORD, 'exit 2']) }, { fakeOptions: { otherwise: 'Again.' } });
   await redline.turn();
