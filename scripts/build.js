@@ -36,9 +36,9 @@ await Promise.all([
   }),
   build({
     ...shared,
-    entryPoints: { panel: 'webview/main.tsx' },
+    entryPoints: { panel: 'webview/main.tsx', browser: 'webview/browser/main.ts' },
     outdir: 'dist/webview',
-    target: 'chrome120',
+    target: ['chrome123', 'safari17.5', 'firefox120'],
     loader: { '.ttf': 'file' },
   }),
 ]);

@@ -26,6 +26,7 @@ export function makeScratch({ files = {}, homeFiles = {}, url = 'http://127.0.0.
     HOME: home,
     // bash would run the machine's own profile, which can be slow.
     SHELL: '/bin/false',
+    npm_config_update_notifier: 'false',
     LANG: 'C.UTF-8',
     ANTHROPIC_API_KEY: FAKE_KEY,
     ANTHROPIC_BASE_URL: url,

@@ -13,6 +13,7 @@ const PIPE_PATIENCE_MS = 3000;
 async function main(): Promise<number> {
   // From Node 22 on.
   (module as { enableCompileCache?: () => void }).enableCompileCache?.();
+  if (process.argv[2] === 'serve') return (await import('../web/serve')).serve(process.argv.slice(3));
   const options = parseOptions(process.argv.slice(2));
   if (options.help || options.version) {
     process.stdout.write(options.help ? USAGE : `${REDLINE_VERSION}\n`);
