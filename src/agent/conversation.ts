@@ -82,7 +82,6 @@ export class Conversation {
     sendSuggestion: ({ text }) => this.send({ text, attachments: [], chips: [] }),
     takeOver: () => this.view.status.readOnly && this.load(true),
     previewRewind: ({ messageId }) => this.checkpoints.preview(messageId),
-    undoRewind: () => this.checkpoints.undoRewind(),
     answer: (answer) => this.parts.prompts.answer(answer),
     decide: (decision) => this.review.decide(decision),
     settleStale: (command) => this.settleStale(command),

@@ -6,7 +6,7 @@ import { View } from '../protocol/view';
 import type { Entry, Fact } from '../store/entries';
 import type { ConversationLog } from '../store/log';
 import { ConversationState, type Preferences } from './state';
-import { itemsOf } from './transcript';
+import { itemRemovedBy, itemsOf } from './transcript';
 
 export type Listener = (event: ConversationEvent) => void;
 
@@ -74,6 +74,8 @@ export class Journal {
     for (const entry of entries) {
       this.state.apply(entry);
       for (const item of itemsOf(entry)) items.set(item.id, readOnly ? item : interrupted(item));
+      const removed = itemRemovedBy(entry);
+      if (removed) items.delete(removed);
     }
     const status = { ...this.view.status, ...this.derivedStatus(), title, readOnly };
     this.emit({ type: 'snapshot', snapshot: { status, items: [...items.values()], changes: [] } });
@@ -92,6 +94,8 @@ export class Journal {
     const entry = this.log.append(fact);
     this.state.apply(entry);
     for (const item of itemsOf(entry)) this.emit({ type: 'item', item, logged: true });
+    const removed = itemRemovedBy(entry);
+    if (removed) this.emit({ type: 'removeItem', id: removed });
     this.setStatus(this.derivedStatus());
     for (const listener of this.entryListeners) listener(entry);
     return entry;

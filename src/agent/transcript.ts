@@ -10,6 +10,13 @@ export function waitingCallItem(id: string, name: string): ToolItem {
   return { kind: 'tool', id, name, state: 'waiting', subject: '', text: '' };
 }
 
+export const FIX_OFFER_ID = 'new-problems';
+
+/** The row that an entry takes away. After a rewind, the errors of an offer may be gone. */
+export function itemRemovedBy({ type }: Entry): string | undefined {
+  return type === 'offerWithdrawn' || type === 'rewound' ? FIX_OFFER_ID : undefined;
+}
+
 /** The transcript rows that an entry adds or replaces. */
 export function itemsOf(entry: Entry): Item[] {
   switch (entry.type) {

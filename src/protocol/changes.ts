@@ -9,6 +9,8 @@ export interface Hunk {
   removed: string[];
   added: string[];
   contextAfter: string[];
+  /** What happens to the line ends, which the lines cannot show. */
+  lineEnds?: string;
 }
 
 /** A part of a change that collides with what the file has become since. */

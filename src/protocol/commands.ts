@@ -40,7 +40,6 @@ const conversationCommands = [
   command('sendSuggestion', { text: z.string() }),
   /** Without a message, it takes the preview away. */
   command('previewRewind', { messageId: z.string().optional() }),
-  command('undoRewind', {}),
   command('answer', {
     id: z.string(),
     choice: z.enum(['allow', 'allowAndKeepApplying', 'deny']),
@@ -72,6 +71,7 @@ const conversationCommands = [
 
 /** What a panel does for the conversation that it shows. */
 const panelCommands = [
+  command('undoRewind', {}),
   command('ready', {}),
   /** A slash command is carried out instead. During a turn, `untilEnd` keeps the message for the turn's end. */
   command('send', { text: z.string(), untilEnd: z.boolean().optional() }),

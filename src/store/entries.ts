@@ -107,6 +107,8 @@ export type Fact =
   | { type: 'changeGone'; stage: Stage; path: string }
   /** For the transcript only. */
   | { type: 'shown'; item: Item }
+  /** Takes back the notice that offers to fix new errors. */
+  | { type: 'offerWithdrawn' }
   | { type: 'mode'; mode: Mode }
   | { type: 'model'; model: string; effort?: Effort }
   /** A request beside the conversation, such as a summary. */

@@ -14,7 +14,7 @@ export function describeEdit(edit: FileEdit, paths: Paths, binary?: boolean): Fi
 export function describeChange(stage: Stage, standing: Standing, paths: Paths): FileChange {
   const { change, current, merged, collisions, revision } = standing;
   const { path, movedFrom, itemId, ownClickReason, onTrial, format } = change;
-  const hunks = format.binary ? [] : shownHunks(splitLines(current), standing.hunks);
+  const hunks = format.binary ? [] : shownHunks(splitLines(current), standing.hunks, stage);
   const diff =
     stage === 'pending'
       ? describe({ path, movedFrom, before: current, after: merged }, hunks, paths, format.binary)
@@ -48,7 +48,7 @@ function describe(
 }
 
 /** Neighbouring hunks share the lines between them, so that none is shown twice. */
-function shownHunks(lines: string[], hunks: LineHunk[]): Hunk[] {
+function shownHunks(lines: string[], hunks: LineHunk[], stage: Stage = 'pending'): Hunk[] {
   const slice = (from: number, to: number): string[] => lines.slice(from, to).map(withoutLineEnd);
   let shift = 0;
   let shownUpTo = 0;
@@ -65,8 +65,21 @@ function shownHunks(lines: string[], hunks: LineHunk[]): Hunk[] {
       removed: removed.map(withoutLineEnd),
       added: added.map(withoutLineEnd),
       contextAfter: slice(end, shownUpTo),
+      lineEnds: stage === 'pending' ? lineEndChange(removed, added) : lineEndChange(added, removed),
     };
   });
+}
+
+function lineEndChange(before: string[], after: string[]): string | undefined {
+  if (before.length === 0 || after.length === 0) return undefined;
+  const [endedBefore, endsAfter] = [before, after].map((lines) => lines.at(-1)!.endsWith('\n'));
+  if (endedBefore !== endsAfter) return `${endsAfter ? 'Adds' : 'Removes'} the newline at the end of the file`;
+  const [from, to] = [before, after].map((lines) =>
+    [lines.some((line) => line.endsWith('\r\n')) && 'CRLF', lines.some((line) => /(?<!\r)\n$/.test(line)) && 'LF']
+      .filter(Boolean)
+      .join(' and '),
+  );
+  return from && to && from !== to ? `Changes line ends from ${from} to ${to}` : undefined;
 }
 
 function reversed(hunk: Hunk): Hunk {

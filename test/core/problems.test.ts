@@ -62,6 +62,25 @@ test('the offer waits for the end of the review, and leaves out guarded files', 
   expect(offers()).toEqual([]);
 });
 
+test.each(['message', 'rewind'])('the offer outlasts a restart, until a %s', async (end) => {
+  const redline = await start({ a: 'one\n' });
+  const offers = ({ items }) => items('notice').map(({ suggestion }) => suggestion);
+  async function restart({ conversation }) {
+    await conversation.close();
+    return redline.open(conversation.id);
+  }
+  await redline.run(read('a'), edit('a', 'one', 'bad'));
+  await redline.decide('accept');
+  await eventually(() => expect(offers(redline)).toEqual(['Fix 1 new error']));
+  const second = await restart(redline);
+  expect(offers(second)).toEqual(['Fix 1 new error']);
+  await (end === 'message'
+    ? second.turn()
+    : second.conversation.checkpoints.rewind(second.items('user')[0].id, 'files'));
+  expect(offers(second)).toEqual([]);
+  expect(offers(await restart(second))).toEqual([]);
+});
+
 test('a query shows no guarded file, and a rename that needs a denied one changes nothing', async () => {
   const files = { a: 'name\n', b: 'the name\n', '.env': 'name=secret\n' };
   const { run, changes } = await start(files, { deny: ['Edit(b)'] });

@@ -41,6 +41,7 @@ test('a rewind takes back a sed and an rm, keeps later typing, and can be undone
   await button('Undo rewind').click();
   await panel.getByText('Tidied.').waitFor();
   expect([read('list.txt'), exists('old.txt')]).toEqual([kept.replace('one', 'ONE'), false]);
+  await eventually(async () => expect(await message.inputValue()).toBe(''));
 });
 
 test("Esc twice and /rewind offer the messages, and a save during a command is the user's", async () => {

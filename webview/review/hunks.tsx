@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { FileDiff, Hunk } from '../../src/protocol/changes';
 import { colour, highlighterFor, languageOf } from '../code/highlight';
-import { Icon } from '../controls';
+import { Icon, Note } from '../controls';
 import { inGroups, Lazy } from '../lazy';
 import { VisibleText } from '../visible-text';
 import { heightOf, rowsOf, withChangedWords, type DiffRow } from './diff-rows';
@@ -47,6 +47,7 @@ export function HunkLines({ hunk, ...rest }: { hunk: Hunk; path: string; onComme
           {() => <Lines rows={rows} {...rest} />}
         </Lazy>
       ))}
+      {hunk.lineEnds && <Note icon="newline">{hunk.lineEnds}.</Note>}
     </>
   );
 }

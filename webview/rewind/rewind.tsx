@@ -2,6 +2,7 @@ import './rewind.css';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { send } from '../channel';
+import { draft } from '../composer/draft';
 import { Button, IconButton, Note } from '../controls';
 import { stepFocus } from '../focus';
 import { ScreenFrame } from '../screen-frame';
@@ -57,11 +58,17 @@ export function RewindOffer(): JSX.Element | null {
   return canRewind.value ? <Button onClick={showRewind}>Rewind</Button> : null;
 }
 
+function undoRewind(): void {
+  // The host takes the returned message out of the input, unless it has been changed.
+  draft.flush();
+  send({ type: 'undoRewind' });
+}
+
 export function Rewound(): JSX.Element | null {
   const summary = status.value?.rewound;
   if (!summary || !canRewind.value) return null;
   return (
-    <Note icon="discard" action={<Button onClick={() => send({ type: 'undoRewind' })}>Undo rewind</Button>}>
+    <Note icon="discard" action={<Button onClick={undoRewind}>Undo rewind</Button>}>
       {summary}
     </Note>
   );

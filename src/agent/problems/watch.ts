@@ -5,6 +5,7 @@ import type { Change } from '../../workspace/change-set';
 import { unlessAborted, type CheckOptions, type Findings, type LanguageServices } from '../../workspace/language';
 import type { Paths } from '../../workspace/paths';
 import type { Journal } from '../journal';
+import { FIX_OFFER_ID } from '../transcript';
 import { compareFindings, newsNote, type News } from './comparison';
 
 export interface ProblemWatchOptions {
@@ -30,7 +31,6 @@ interface Round {
 /** A write waits for this, so it is the shorter one. */
 const PATIENCE_BEFORE_MS = 3000;
 const PATIENCE_AFTER_MS = 5000;
-const OFFER_ID = 'new-problems';
 
 /** Tells the model which errors and warnings its edits have caused, and offers a fix if the turn is over. */
 export class ProblemWatch {
@@ -110,7 +110,8 @@ export class ProblemWatch {
     const working = event.type === 'status' ? event.patch.working : undefined;
     if (working) this.warmed.clear();
     const isUndone = event.type === 'removeChange' && event.key.startsWith('applied:');
-    if ((working || isUndone) && journal.view.items.has(OFFER_ID)) journal.emit({ type: 'removeItem', id: OFFER_ID });
+    if ((working || isUndone) && journal.view.items.has(FIX_OFFER_ID) && journal.log.isWriter)
+      journal.record({ type: 'offerWithdrawn' });
     if (this.round && (working === false || event.type === 'removeChange'))
       this.offerFix().catch((error: unknown) =>
         journal.flash('warning', `Could not check for errors. ${messageOf(error)}`),
@@ -131,10 +132,10 @@ export class ProblemWatch {
     await settled();
     if (journal.view.status.working || journal.state.changes.pending.size > 0) return;
     const errors = (await this.check())?.added.filter(({ severity }) => severity === 'error') ?? [];
-    if (errors.length === 0 || journal.view.status.working) return;
+    if (errors.length === 0 || journal.view.status.working || !journal.log.isWriter) return;
     const files = [...new Set(errors.map(({ path }) => paths.label(path)))];
     const text = `The editor found errors in ${files.length > 2 ? counted(files.length, 'file') : files.join(' and ')}.`;
     const suggestion = `Fix ${counted(errors.length, 'new error')}`;
-    journal.emit({ type: 'item', item: { kind: 'notice', id: OFFER_ID, level: 'warning', text, suggestion } });
+    journal.record({ type: 'shown', item: { kind: 'notice', id: FIX_OFFER_ID, level: 'warning', text, suggestion } });
   }
 }

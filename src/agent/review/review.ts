@@ -106,7 +106,7 @@ export class Review {
     const { sets, paths, mayQuote } = this.options;
     const writes = (stage === 'pending') === (verdict === 'accept');
     return this.deciding(async () => {
-      if (writes && stage === 'pending') await this.announce(files);
+      if (writes && stage === 'pending') await this.announce(files, all);
       const decided: string[] = [];
       const afterSave: string[] = [];
       await this.eachShown(stage, files, { writes, whole: index === undefined }, async (standing) => {
@@ -164,7 +164,7 @@ export class Review {
   /** Applies pending changes but keeps them under review, so that Reject restores the files. */
   tryOut(shown: ShownFile[]): Promise<void> {
     return this.deciding(async () => {
-      await this.announce(shown);
+      await this.announce(shown, true);
       const tried: string[] = [];
       const afterSave: string[] = [];
       await this.eachShown('pending', shown, { writes: true, whole: true }, async (standing) => {
@@ -180,9 +180,10 @@ export class Review {
     return this.exclusively(() => this.alterations.take(path), [path]);
   }
 
-  private async announce(shown: ShownFile[]): Promise<void> {
+  private async announce(shown: ShownFile[], all?: boolean): Promise<void> {
     const { sets, beforeWriting } = this.options;
-    await beforeWriting(shown.flatMap(({ path }) => sets.pending.affecting(path) ?? []));
+    const changes = shown.flatMap(({ path }) => sets.pending.affecting(path) ?? []);
+    await beforeWriting(changes.filter(({ ownClickReason }) => !(all && ownClickReason)));
   }
 
   private note(about: ShownFile[], parts: string[], refusal?: boolean): string {

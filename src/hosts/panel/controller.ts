@@ -68,6 +68,7 @@ export class PanelController {
       show: (id) => this.show(id),
       update: (patch) => this.update(patch),
       returnToInput: (message) => this.returnToInput(message),
+      takeFromInput: (message) => this.takeFromInput(message),
     });
     this.handlers = {
       ...this.history.handlers,
@@ -77,6 +78,7 @@ export class PanelController {
       send: ({ text, untilEnd }) => this.send(text, untilEnd),
       editQueued: ({ id }) => this.editQueued(id),
       rewind: ({ messageId, scope }) => this.history.rewind(messageId, scope),
+      undoRewind: () => this.history.undoRewind(),
       plan: async ({ task }) => {
         await this.shown!.conversation.permissions.setMode('plan');
         if (task) await this.send(task);
@@ -260,6 +262,15 @@ export class PanelController {
   private returnToInput(message: UserMessage): void {
     for (const attachment of message.attachments) this.pin(attachment);
     this.tell({ type: 'insertText', text: message.text });
+  }
+
+  /** A message that the user has changed since stays. */
+  private async takeFromInput({ text, chips }: Pick<UserMessage, 'text' | 'chips'>): Promise<void> {
+    if (this.draft.trim() !== text.trim()) return;
+    for (const { id } of chips) this.tray.unpin(id);
+    this.showChips();
+    this.emit({ type: 'setDraft', text: '' });
+    await this.saveDraft('');
   }
 
   private async saveDraft(text: string): Promise<void> {

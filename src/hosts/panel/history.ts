@@ -17,6 +17,7 @@ export interface HistoryPanel {
   show: (id: string) => Promise<void>;
   update: (patch: Partial<HistoryState>) => void;
   returnToInput: (message: UserMessage) => void;
+  takeFromInput: (message: Pick<UserMessage, 'text' | 'chips'>) => Promise<void>;
 }
 
 /** One panel's dealings with saved conversations and with its own earlier messages. */
@@ -63,6 +64,13 @@ export class HistoryDesk {
     if (scope === 'files') return;
     if (retries) this.shown.send(message);
     else this.panel.returnToInput(message);
+  }
+
+  async undoRewind(): Promise<void> {
+    const before = new Set(this.shown.view.items.keys());
+    await this.shown.checkpoints.undoRewind();
+    const back = [...this.shown.view.items.values()].find(({ kind, id }) => kind === 'user' && !before.has(id));
+    if (back?.kind === 'user') await this.panel.takeFromInput(back);
   }
 
   forgetRetry(): void {

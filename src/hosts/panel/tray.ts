@@ -15,6 +15,10 @@ export class Tray {
     this.pinned.set(idOf(attachment), attachment);
   }
 
+  unpin(id: string): void {
+    this.pinned.delete(id);
+  }
+
   /** A removed chip stays away until the editor shows something else. */
   follow(attachments: Attachment[]): void {
     this.ambient = new Map(attachments.map((attachment) => [idOf(attachment), attachment]));
@@ -22,7 +26,7 @@ export class Tray {
   }
 
   remove(id: string): void {
-    this.pinned.delete(id);
+    this.unpin(id);
     this.dismissed.add(id);
   }
 

@@ -2,6 +2,8 @@ import * as vscode from 'vscode';
 import type { Conversation } from '../../../agent/conversation';
 import type { Draft } from '../../../agent/review/alterations';
 import { changeKey, type FileChange } from '../../../protocol/changes';
+import { counted } from '../../../protocol/wording';
+import { hashOf } from '../../../workspace/comparison';
 import { describeChange } from '../../../workspace/diff-view';
 import type { Paths } from '../../../workspace/paths';
 import type { OpenConversations } from '../../panel/conversations';
@@ -127,7 +129,8 @@ export class DiffDocuments implements ReadableFiles {
     if (!standing) return { text: '', change: undefined };
     const isToday = (side === 'before') === (target.stage === 'pending');
     const other = target.stale ? standing.change.proposed : standing.merged;
-    const text = (isToday ? standing.current : other) ?? '';
+    const content = isToday ? standing.current : other;
+    const text = content !== null && standing.change.format.binary ? standInFor(content) : (content ?? '');
     return { text, change: describeChange(target.stage, standing, this.paths) };
   }
 
@@ -178,6 +181,11 @@ export class DiffDocuments implements ReadableFiles {
 export function documentOf(uri: vscode.Uri): vscode.TextDocument | undefined {
   const key = uri.toString();
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === key);
+}
+
+/** The tab of all files would leave a binary one out, and it would be accepted unseen. */
+function standInFor(binary: string): string {
+  return `A binary file of ${counted(binary.length, 'byte')} (${hashOf(binary).slice(0, 8)})\n`;
 }
 
 /** The editor gives all lines of a document the same end. */

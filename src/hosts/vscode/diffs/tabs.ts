@@ -59,7 +59,11 @@ export class DiffTabs {
     if (!first) throw new Error('That change is no longer under review.');
     if (path !== undefined) {
       const title = titleOf(first.change, stale);
-      return vscode.commands.executeCommand('vscode.diff', first.before, first.after, title, { selection });
+      // `override` asks for the text editor. That of an image or a notebook has no hunks, and takes no decision.
+      return vscode.commands.executeCommand('vscode.diff', first.before, first.after, title, {
+        selection,
+        override: true,
+      });
     }
     await this.close((tab) => overviewStage(tab) === stage);
     this.overviews[stage] = diffs.map(({ after }) => after);

@@ -71,14 +71,14 @@ export class HunkThreads {
     const old = this.bars.get(uri.toString()) ?? [];
     for (const bar of old.slice(stops.length)) bar.dispose();
     const bars = stops.map((stop, index) => {
-      const { change, hunk, last } = stop;
+      const { change, last } = stop;
       const range = new vscode.Range(last, 0, last, 0);
       // With no comment in it, a thread is only its title bar, and stays out of the Comments view.
       const bar = old[index] ?? this.controller.createCommentThread(uri, range, []);
       bar.range = range;
       bar.canReply = false;
       bar.contextValue = change.stage;
-      bar.label = hunk === undefined ? `Whole ${kindOf(change)}` : `Hunk ${hunk + 1} of ${stops.length}`;
+      bar.label = labelOf(stop, stops.length);
       bar.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
       this.stops.set(bar, stop);
       return bar;
@@ -86,4 +86,10 @@ export class HunkThreads {
     if (bars.length > 0) this.bars.set(uri.toString(), bars);
     else this.bars.delete(uri.toString());
   }
+}
+
+function labelOf({ change, hunk }: Stop, count: number): string {
+  const facts =
+    hunk === undefined ? [`Whole ${kindOf(change)}`] : [`Hunk ${hunk + 1} of ${count}`, change.hunks[hunk]?.lineEnds];
+  return [...facts, change.ownClickReason && 'Needs a separate decision'].filter(Boolean).join(' · ');
 }
