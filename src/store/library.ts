@@ -85,10 +85,12 @@ export class Library {
     const { entries } = await this.store.log(id).load();
     const cut = entries.find((entry) => entry.id === messageId);
     if (messageId && cut?.type !== 'user') throw new Error('That message is not in this conversation.');
-    const facts = forkedFacts(cut ? entries.slice(0, entries.indexOf(cut)) : entries);
+    const copy = randomUUID();
+    const facts = forkedFacts(cut ? entries.slice(0, entries.indexOf(cut)) : entries, copy);
+    const agentIds = new Set(facts.flatMap((fact) => (fact.type === 'agent' ? fact.record.id : [])));
+    for (const agentId of agentIds) await this.forkAgent(agentId, id, copy, cut?.at);
     // A mode chosen for one project says nothing of another.
     const { away } = await this.placeOf(original);
-    const copy = randomUUID();
     const title = `${original.title.replace(/ \(fork\)$/, '')} (fork)`;
     await this.store.log(copy).createWith(
       this.workspace.folder,
@@ -101,6 +103,15 @@ export class Library {
   saved(id: string): Described {
     if (!this.store.log(id).exists) throw new Error('This conversation has no message yet.');
     return this.store.describe(id);
+  }
+
+  /** So that the fork can take the subagent up again, as it was at that time. */
+  private async forkAgent(agentId: string, from: string, to: string, until = Infinity): Promise<void> {
+    const log = this.store.agentLog(from, agentId);
+    if (!log.exists) return;
+    const { title = '', entries } = await log.load();
+    const earlier = entries.filter(({ at }) => at <= until);
+    await this.store.agentLog(to, agentId).createWith(this.workspace.folder, title, forkedFacts(earlier, to));
   }
 
   private async own(): Promise<HistoryEntry[]> {
