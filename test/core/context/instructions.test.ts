@@ -124,6 +124,13 @@ describe('nested files and rules with paths', () => {
     ]);
   });
 
+  test.each(['@src/deep/a.ts', '@src/deep/a.ts#1-1'])('arrive with a mention of %s', async (mention) => {
+    const { fake, send, idle } = await startAgent({ ...project, script: ['Seen.'] });
+    send(`Explain ${mention}`);
+    await idle();
+    expect(said(fake.newest())).toEqual(['src', 'deep', 'api']);
+  });
+
   test('arrive with a selection, stay across a reopen, and come again after compaction', async () => {
     const { fake, send, idle, at, conversation, open } = await startAgent({ ...project, script: ['Seen.'] });
     send('this', [{ kind: 'selection', path: at('src/deep/a.ts'), startLine: 1, endLine: 1, text: 'a' }]);
