@@ -2,7 +2,7 @@ import type Anthropic from '@anthropic-ai/sdk';
 import type { ToolItem } from '../protocol/items';
 import { messageOf, shortened } from '../protocol/wording';
 import type { ResultContent } from '../store/entries';
-import type { PreparedCall, ToolOutcome } from '../tools/tool';
+import { worksOnDisk, type PreparedCall, type ToolOutcome } from '../tools/tool';
 import { hashOf } from '../workspace/comparison';
 import type { FileWatch } from '../workspace/file-watch';
 import type { LiveFiles } from '../workspace/live-files';
@@ -85,7 +85,8 @@ export async function runCall(
     const { prepared } = asked;
     await hooked.starting();
     show({ state: 'running' });
-    if (prepared.access.command !== undefined && options.saveBeforeCommands()) {
+    const onDisk = worksOnDisk(prepared.access);
+    if (onDisk && options.saveBeforeCommands()) {
       await files.saveUnsaved((path) => journal.state.seen.has(path));
     }
     const run = (): Promise<ToolOutcome> =>
@@ -97,8 +98,7 @@ export async function runCall(
         unreadOf: (path) => journal.state.unread.get(path) ?? [],
         mayReveal: clearance.mayReveal,
       });
-    const mayWrite = prepared.access.command ?? prepared.access.opaque;
-    const outcome = await (mayWrite ? options.fileWatch.ascribe(run) : run());
+    const outcome = await (onDisk ? options.fileWatch.ascribe(run) : run());
     const { content, failed, brief, shown, card, sources, edits, seen } = outcome;
     const edited = edits && (await review.submit(edits, { itemId: id, stage: clearance.stage }));
     for (const { path, text, unread } of [seen ?? []].flat())

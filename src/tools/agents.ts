@@ -60,7 +60,7 @@ export function agentTool(delegate: Delegate): Tool {
     }),
     async prepare({ subagent_type: type, run_in_background: background, isolation, ...task }) {
       const delegation = await delegate({ ...task, type, background, isolated: isolation !== undefined });
-      const where = delegation.access.opaque ? ', in a new git worktree' : '';
+      const where = delegation.access.isolated ? ', in a new git worktree' : '';
       return { ...delegation, subject: `${task.description}${where}` };
     },
   });

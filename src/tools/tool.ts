@@ -17,12 +17,19 @@ export interface Access {
   network?: { host?: string };
   /** Redline cannot see what it does, as with an MCP tool. It needs permission, and waits for the review. */
   opaque?: boolean;
+  /** An opaque call that writes only in a worktree, so what changes in the project meanwhile is not its doing. */
+  isolated?: boolean;
   /** Its maker wants a person to approve each call, whatever the mode and the rules. */
   needsConsent?: boolean;
   /** What `Tool(specifier)` rules match, such as a subagent's type, or a skill's name and arguments. */
   ruleSubject?: string;
   /** It widens what later calls may do, so it needs permission. `rule` would give that. */
   grants?: { reason: string; rule: string };
+}
+
+/** It reads and writes the project's files by itself, past the editor and the change set. */
+export function worksOnDisk({ command, opaque, isolated }: Access): boolean {
+  return Boolean(command ?? (opaque && !isolated));
 }
 
 export interface RunContext {

@@ -31,7 +31,7 @@ export function worktreeTools(worktrees: Worktrees, paths: Paths): Tool[] {
         return {
           subject: paths.label(folder),
           purpose: 'Edits in a worktree are written at once, and come back to the project for your review.',
-          access: { opaque: true },
+          access: { opaque: true, isolated: true },
           run: async () => ({ content: await worktrees.enter(name) }),
         };
       },
@@ -52,7 +52,7 @@ export function worktreeTools(worktrees: Worktrees, paths: Paths): Tool[] {
         const discards = action === 'remove' && discard_changes === true;
         return {
           subject: discards ? `Delete the worktree ${name} with all the work in it` : name,
-          access: discards ? { opaque: true } : {},
+          access: discards ? { opaque: true, isolated: true } : {},
           run: async () => ({ content: await worktrees.exit(discards ? 'discard' : action) }),
         };
       },

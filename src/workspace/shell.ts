@@ -5,8 +5,6 @@ import { hand, launchBash, launchPowerShell, type Launched } from './launch';
 import { killGroup, watchTagged } from './processes';
 import { unlessStopped } from './waiting';
 
-export { atMost, unlessStopped } from './waiting';
-
 // An editor that succeeds at once lets `git rebase --continue` go on, while `git commit` stops at its empty message.
 const NO_EDITOR = { EDITOR: 'true', VISUAL: 'true', GIT_EDITOR: 'true', GIT_SEQUENCE_EDITOR: 'true' };
 const UNATTENDED = { ...NO_EDITOR, PAGER: 'cat', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0', TERM: 'dumb' };

@@ -7,7 +7,7 @@ import type { FileWatch } from '../../workspace/file-watch';
 import type { LiveFiles } from '../../workspace/live-files';
 import type { Paths } from '../../workspace/paths';
 import { quoteDifference } from '../../workspace/quoting';
-import { unlessStopped } from '../../workspace/shell';
+import { unlessStopped } from '../../workspace/waiting';
 import type { Journal } from '../journal';
 import { unlessGuarded } from '../review/notes';
 import type { Review } from '../review/review';

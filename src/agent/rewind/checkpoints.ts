@@ -1,6 +1,6 @@
 import type { RewindScope } from '../../protocol/rewind';
 import type { UserMessage } from '../../store/entries';
-import type { PreparedCall, RunContext, ToolOutcome } from '../../tools/tool';
+import { worksOnDisk, type PreparedCall, type RunContext, type ToolOutcome } from '../../tools/tool';
 import type { UndoPlan } from '../../tools/undo';
 import type { CommandWatch } from '../../workspace/checkpoints/command-watch';
 import type { Editor } from '../../workspace/editor';
@@ -19,12 +19,11 @@ export class Checkpoints {
 
   constructor(private readonly options: CheckpointOptions) {}
 
-  /** Runs a call and, if it is a command that may write, records what it changed, however it ends. */
+  /** Runs a call and, if it may write in the project, records what it changed, however it ends. */
   async run(call: PreparedCall, context: RunContext): Promise<ToolOutcome> {
     const { command, opaque } = call.access;
-    if (opaque) return this.around(call.label ?? call.subject, context.signal, () => call.run(context));
-    if (!command || isReadOnly(command)) return call.run(context);
-    return this.around(command.text, context.signal, () => call.run(context));
+    if (!worksOnDisk(call.access) || (!opaque && command && isReadOnly(command))) return call.run(context);
+    return this.around(call.label ?? command?.text ?? call.subject, context.signal, () => call.run(context));
   }
 
   /** Records what `run` changes in the workspace. `command` names it to the user. `unreviewed` puts it in the net diff. */

@@ -38,7 +38,7 @@ export class Team {
     const definition = await this.definitionOf(task.type || DEFAULT_AGENT);
     const isolated = Boolean(task.isolated || definition.isolated);
     return {
-      access: { ruleSubject: definition.name, opaque: isolated || undefined },
+      access: { ruleSubject: definition.name, opaque: isolated, isolated },
       run: ({ signal, callId }) => this.start({ ...task, isolated }, definition, callId ?? randomUUID(), signal),
     };
   }

@@ -9,7 +9,7 @@ import type { Handler } from '../../context/hooks-handlers';
 import { withVariables } from '../../context/plugins';
 import { withoutCredentials } from '../../workspace/environment';
 import { killGroup, watchTagged } from '../../workspace/processes';
-import { atMost, unlessStopped } from '../../workspace/shell';
+import { atMost, unlessStopped } from '../../workspace/waiting';
 import type { HookReply } from './output';
 
 export interface RunnerOptions {

@@ -3,7 +3,7 @@ import type { ServerEntry } from '../../context/mcp/config';
 import { expanded, targetOf } from '../../context/mcp/definition';
 import type { McpServerStatus, McpState } from '../../protocol/mcp';
 import { messageOf } from '../../protocol/wording';
-import { unlessStopped } from '../../workspace/shell';
+import { unlessStopped } from '../../workspace/waiting';
 import type { Catalog } from './catalog';
 import type { Connection } from './connection';
 import type { SecretStore } from './secrets';

@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { NO_EDITOR } from '../../../src/workspace/editor';
 import { call } from '../../fake/server';
 import { eventually, startProject } from '../../support/agent';
 import { runCommand, startCommand } from '../../support/command';
-import { write } from '../../support/tools';
+import { read, write } from '../../support/tools';
 import { EVERYTHING, serveEverything, small, withServers } from './support';
 
 const use = (tool, input = {}) => call(`mcp__s__${tool}`, input);
@@ -140,6 +141,21 @@ test('a call asks, waits for the review, and what it writes can be rewound', asy
   expect(read('a.txt')).toBe('two');
   await conversation.checkpoints.rewind(items('user')[0].id, 'files');
   expect(read('a.txt')).toBe('one');
+});
+
+test.each([true, false])('with saveBeforeCommands %s, a call finds the unsaved text on disk or not', async (saves) => {
+  const host = ({ at }) => ({
+    saveBeforeCommands: () => saves,
+    editor: {
+      ...NO_EDITOR,
+      unsavedPaths: () => [at('a.txt')],
+      document: (file) => (file === at('a.txt') ? { text: 'typed', dirty: true, lineEnd: '\n' } : undefined),
+      save: (file) => fs.promises.writeFile(file, 'typed'),
+    },
+  });
+  const redline = await withServers({ s: small() }, { host, files: { 'a.txt': 'saved' } });
+  await redline.turn(read('a.txt'), use('say_hi'));
+  expect(redline.read('a.txt')).toBe(saves ? 'typed' : 'saved');
 });
 
 test('a tool that wants consent asks in spite of an allow rule', async () => {
