@@ -1,35 +1,67 @@
 import type Anthropic from '@anthropic-ai/sdk';
 // The client without its hundreds of resources, which halves what is loaded before the first request.
-import { BaseAnthropic } from '@anthropic-ai/sdk/client';
-import { modelInfo } from '../../protocol/models';
+import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
+import { modelInfo, type ModelInfo } from '../../protocol/models';
 import { jsonOf, parametersOf } from './body';
-import type { Connection } from './connection';
+import { headersFrom, type Connection } from './connection';
 import { toModelError } from './errors';
-import type { Model } from './model';
+import type { Model, ModelRequest } from './model';
 import { ReplyBuilder } from './reply';
 
 /** The service pings while it thinks, so this much silence means a dead connection. */
 const IDLE_TIMEOUT_MS = 120_000;
 
-export function anthropicModel(connection: Connection): Model {
-  const client = new BaseAnthropic({
-    // With no explicit credential or address, the SDK would take one from the environment.
-    ...connection.credential,
-    baseURL: connection.baseUrl,
+/** How one provider wants a request written. */
+export type Dialect = (request: ModelRequest) => { info: ModelInfo; body: Buffer | object };
+
+type CommonOptions = Pick<
+  ClientOptions,
+  'maxRetries' | 'streamIdleTimeout' | 'openTelemetry' | 'logLevel' | 'defaultHeaders'
+>;
+
+export function clientOptions(headers: Record<string, string> = {}): CommonOptions {
+  // The SDK would add the process's ANTHROPIC_CUSTOM_HEADERS, whatever the server.
+  const withheld = Object.fromEntries(Object.keys(headersFrom(process.env)).map((name) => [name, undefined]));
+  return {
+    defaultHeaders: { ...withheld, ...headers },
     // The core retries, where the user can see and stop it.
     maxRetries: 0,
     streamIdleTimeout: IDLE_TIMEOUT_MS,
     openTelemetry: false,
     logLevel: 'off',
-  });
+  };
+}
+
+const native: Dialect = (request) => {
+  const info = modelInfo(request.model);
+  return { info, body: jsonOf(parametersOf(request, info)) };
+};
+
+export function anthropicModel({ baseUrl, credential, headers }: Connection): Model {
+  // With no explicit credential or address, the SDK would take one from the environment.
+  const client = new BaseAnthropic({ ...clientOptions(headers), ...credential, baseURL: baseUrl });
+  return modelThrough(client, native, Object.values(credential).join(''));
+}
+
+export function profileModel(baseURL: string, config: ClientOptions['config'], headers: Record<string, string>): Model {
+  return modelThrough(new BaseAnthropic({ ...clientOptions(headers), config, baseURL }), native);
+}
+
+/** `secret` is kept out of error messages. */
+export function modelThrough(
+  client: Pick<BaseAnthropic, 'post' | 'baseURL'>,
+  dialect: Dialect,
+  secret?: string,
+): Model {
   return {
     async stream(request, signal, onEvent) {
       try {
-        const builder = new ReplyBuilder(modelInfo(request.model), onEvent);
+        const { info, body } = dialect(request);
+        const builder = new ReplyBuilder(info, onEvent);
         // Raw events, because the SDK's helper makes a cut-off tool input look whole.
         const events = await client.post<AsyncIterable<Anthropic.RawMessageStreamEvent>>('/v1/messages', {
-          body: jsonOf(parametersOf(request)),
-          headers: { 'content-type': 'application/json' },
+          body,
+          headers: Buffer.isBuffer(body) ? { 'content-type': 'application/json' } : undefined,
           stream: true,
           signal,
         });
@@ -38,7 +70,7 @@ export function anthropicModel(connection: Connection): Model {
         return builder.finish();
       } catch (error) {
         signal.throwIfAborted();
-        throw toModelError(error, connection);
+        throw toModelError(error, client.baseURL, secret);
       }
     },
   };

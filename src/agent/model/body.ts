@@ -1,5 +1,5 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import { modelInfo } from '../../protocol/models';
+import type { ModelInfo } from '../../protocol/models';
 import { withoutDeferral } from './deferral';
 import type { ModelRequest } from './model';
 
@@ -8,8 +8,7 @@ const THINKING_BUDGET_TOKENS = 16_000;
 
 const serialised = new WeakMap<Anthropic.MessageParam, Buffer>();
 
-export function parametersOf(request: ModelRequest): Anthropic.MessageCreateParamsStreaming {
-  const info = modelInfo(request.model);
+export function parametersOf(request: ModelRequest, info: ModelInfo): Anthropic.MessageCreateParamsStreaming {
   const { effort, system, tools, messages, cacheLifetime } = info.noDeferral ? withoutDeferral(request) : request;
   const cache = cacheLifetime && ({ type: 'ephemeral', ttl: cacheLifetime === '1h' ? '1h' : undefined } as const);
   return {

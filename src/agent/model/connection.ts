@@ -4,6 +4,18 @@ export const ANTHROPIC_URL = 'https://api.anthropic.com';
 export interface Connection {
   baseUrl: string;
   credential: { apiKey: string } | { authToken: string };
+  headers?: Record<string, string>;
+}
+
+/** Reads the `Name: Value` lines of `ANTHROPIC_CUSTOM_HEADERS`. */
+export function headersFrom(env: NodeJS.ProcessEnv): Record<string, string> {
+  const lines = [...(env.ANTHROPIC_CUSTOM_HEADERS ?? '').matchAll(/^([^:\n]*):(.*)$/gm)];
+  return Object.fromEntries(lines.map(([, name = '', value = '']) => [name.trim(), value.trim()]));
+}
+
+export function sameAddress(first: string, second: string): boolean {
+  const normalized = (url: string): string => (URL.canParse(url) ? new URL(url).href.replace(/\/+$/, '') : url);
+  return normalized(first) === normalized(second);
 }
 
 export function baseUrlFrom(env: NodeJS.ProcessEnv): string {
@@ -14,7 +26,7 @@ export function connectionFrom(env: NodeJS.ProcessEnv): Connection | undefined {
   const apiKey = env.ANTHROPIC_API_KEY?.trim();
   const authToken = env.ANTHROPIC_AUTH_TOKEN?.trim();
   const credential = apiKey ? { apiKey } : authToken ? { authToken } : undefined;
-  return credential && { baseUrl: baseUrlFrom(env), credential };
+  return credential && { baseUrl: baseUrlFrom(env), credential, headers: headersFrom(env) };
 }
 
 /** Why this connection cannot work. The HTTP layer's own complaint would quote the credential. */

@@ -1,18 +1,21 @@
-import { APIConnectionError, APIError } from '@anthropic-ai/sdk/core/error';
+import { APIConnectionError, APIError, CredentialsError } from '@anthropic-ai/sdk/core/error';
 import { messageOf, shortened } from '../../protocol/wording';
-import type { Connection } from './connection';
 import { ModelError, type HistoryFault } from './model';
 
 const TRANSIENT_TYPES = ['overloaded_error', 'api_error', 'timeout_error', 'rate_limit_error'];
 
-export function toModelError(error: unknown, { baseUrl, credential }: Connection): ModelError {
+export function toModelError(error: unknown, baseUrl: string, secret?: string): ModelError {
   if (error instanceof ModelError) return error;
+  // The cloud SDKs report a failed sign-in as a failed connection.
+  if (error instanceof Error && error.cause instanceof ModelError) return error.cause;
   const { origin } = new URL(baseUrl);
   // A gateway may quote the key back in its complaint.
-  const safe = (text: string): string => shortened(text.replaceAll(Object.values(credential).join(''), '[key]'), 500);
+  const safe = (text: string): string => shortened(secret ? text.replaceAll(secret, '[key]') : text, 500);
   if (error instanceof APIConnectionError) {
     return new ModelError(`Could not reach ${origin}: ${safe(rootCause(error))}.`, 'transient');
   }
+  if (error instanceof CredentialsError)
+    return new ModelError(`Could not sign in to ${origin}: ${safe(messageOf(error))}`, 'credentials');
   if (!(error instanceof APIError))
     return new ModelError(`The reply broke off: ${safe(rootCause(error))}.`, 'transient');
   const { status, headers, type, errorCode, apiMessage, message } = error as APIError;

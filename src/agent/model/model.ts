@@ -1,9 +1,11 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { Effort } from '../../protocol/models';
+import type { Effort, ModelInfo } from '../../protocol/models';
 import type { Usage } from '../../store/entries';
 
 export interface ModelRequest {
   model: string;
+  /** What a provider with models of its own says of this one. */
+  info?: ModelInfo;
   effort?: Effort;
   system: string;
   tools: Anthropic.ToolUnion[];
@@ -31,6 +33,27 @@ export interface Model {
   stream(request: ModelRequest, signal: AbortSignal, onEvent: (event: StreamEvent) => void): Promise<Reply>;
   /** Says that a request is about to come. */
   warmUp?(): void;
+  /** Who would answer a request now. */
+  offer?(): Promise<Offer>;
+}
+
+export interface Offer {
+  provider: string;
+  /** Absent where the provider has Claude's models under their usual names. */
+  models?: ModelInfo[];
+  /** The model to use in place of one that the provider lacks, if not its first. */
+  standIn?: string;
+}
+
+/** A way to a provider. Nothing heavy is loaded before `open`. */
+export interface Route {
+  /** An opened route is used again for as long as this stays the same. */
+  key: string;
+  open(): Promise<Model>;
+  /** Only where the provider has models of its own. */
+  models?(): Promise<ModelInfo[]>;
+  /** Drops a credential that was refused, where another can be had. */
+  renew?(): void;
 }
 
 /** What the service holds against the history: its tokens, its bytes, its thinking, or an image or PDF in it. */

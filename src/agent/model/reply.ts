@@ -36,7 +36,7 @@ export class ReplyBuilder {
         this.ending = event.delta;
         this.usage = {
           ...this.usage,
-          ...Object.fromEntries(Object.entries(event.usage).filter(([, value]) => value !== null)),
+          ...Object.fromEntries(Object.entries(event.usage ?? {}).filter(([, value]) => value !== null)),
         };
         break;
       case 'message_stop':

@@ -1,0 +1,67 @@
+import type { ModelInfo } from '../../protocol/models';
+import {
+  ModelError,
+  type Model,
+  type ModelRequest,
+  type Offer,
+  type Reply,
+  type Route,
+  type StreamEvent,
+} from './model';
+import type { Routes } from './routes';
+
+/** A local server's list changes as models are pulled and loaded. */
+const LIST_LIFETIME_MS = 60_000;
+
+/** The model port of every host. It looks the route up for each request, so a new key or provider works at once. */
+export class Providers implements Model {
+  private opened?: { key: string; model: Model };
+  private listed?: { key: string; until: number; models: ModelInfo[] };
+
+  constructor(
+    readonly routes: Routes,
+    private readonly howToConnect: string,
+  ) {}
+
+  warmUp(): void {
+    void import('./anthropic').catch(() => {});
+  }
+
+  /** Throws, with advice, unless there is a way to send a request. */
+  async route(): Promise<Route> {
+    const route = await this.routes.routeTo(await this.routes.target());
+    if (!route) throw new ModelError(`No API key is set. ${this.howToConnect}`, 'credentials');
+    return route;
+  }
+
+  async offer(): Promise<Offer> {
+    const target = await this.routes.target();
+    const { provider } = target;
+    const route = provider === 'anthropic' ? undefined : await this.routes.routeTo(target);
+    if (!route?.models) return { provider };
+    if (this.listed?.key !== route.key || Date.now() > this.listed.until || this.listed.models.length === 0)
+      this.listed = { key: route.key, models: await route.models(), until: Date.now() + LIST_LIFETIME_MS };
+    return { provider, models: this.listed.models };
+  }
+
+  async stream(request: ModelRequest, signal: AbortSignal, onEvent: (event: StreamEvent) => void): Promise<Reply> {
+    const route = await this.route();
+    if (this.opened?.key !== route.key) this.opened = { model: await route.open(), key: route.key };
+    const { model } = this.opened;
+    try {
+      return await model.stream(request, signal, onEvent).catch((error: unknown) => {
+        if (!route.renew || !isAboutCredentials(error)) throw error;
+        route.renew();
+        return model.stream(request, signal, onEvent);
+      });
+    } catch (error) {
+      if (!isAboutCredentials(error) || route.renew) throw error;
+      const isAnthropic = (await this.routes.target()).provider === 'anthropic';
+      throw isAnthropic ? new ModelError(`${error.message} ${this.howToConnect}`, 'credentials') : error;
+    }
+  }
+}
+
+function isAboutCredentials(error: unknown): error is ModelError {
+  return error instanceof ModelError && error.kind === 'credentials';
+}
