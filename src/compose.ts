@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import os from 'node:os';
 import path from 'node:path';
 import type { Conversation } from './agent/conversation';
+import { Providers } from './agent/model/providers';
+import { Routes } from './agent/model/routes';
 import { mayAttach } from './agent/permissions/decide';
 import { PolicySource } from './agent/permissions/policy-source';
 import type { Preferences } from './agent/state';
@@ -28,6 +30,7 @@ export class Agent {
   readonly settings: SettingsLoader;
   readonly trust: TrustStore;
   readonly mcp: McpServers;
+  readonly model: Providers;
   private readonly policies: PolicySource;
   private readonly extensions: Extensions;
   private readonly redlineHome: string;
@@ -52,6 +55,7 @@ export class Agent {
       restricted: () => !host.trusted(),
     });
     const { settings, paths, claudeHome, redlineHome } = this;
+    this.model = new Providers(new Routes(host.env, () => settings.load(), host.choices), host.howToConnect);
     this.policies = new PolicySource({ settings, paths, claudeHome, redlineHome, restricted: () => !host.trusted() });
     this.extensions = new Extensions({
       settings,
@@ -100,7 +104,7 @@ export class Agent {
     const { host, paths, store, settings, trust, policies, redlineHome, claudeHome, childEnv } = this;
     const shared = { host, paths, store, settings, trust, policies, redlineHome, claudeHome, childEnv };
     return openConversation(
-      { ...shared, mcp: this.mcp, extensions: this.extensions, commandEnv: () => this.commandEnv() },
+      { ...shared, model: this.model, mcp: this.mcp, extensions: this.extensions, commandEnv: () => this.commandEnv() },
       id,
       preferences,
     );

@@ -17,6 +17,7 @@ import type { McpLink } from './mcp';
 import type { Permissions } from './permissions/permissions';
 import type { PlanDesk } from './permissions/plan';
 import type { Prompts } from './prompts';
+import { showModels } from './provider-change';
 import type { ReportFacts } from './reports/facts';
 import { stageCodeBlock } from './review/code-block';
 import type { Review } from './review/review';
@@ -200,6 +201,11 @@ export class Conversation {
 
   report(error: unknown): void {
     this.parts.journal.flash('error', messageOf(error));
+  }
+
+  /** A provider that cannot be reached is reported when a message is sent. */
+  async refreshModels(): Promise<void> {
+    await showModels(this.parts).catch(() => {});
   }
 
   /** No turn runs, and no work in the background that would start one. */

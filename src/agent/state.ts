@@ -57,6 +57,9 @@ export class ConversationState {
   readonly agents = new Map<string, KnownAgent>();
   /** The name of the worktree that the conversation has entered. */
   worktree?: string;
+  provider = 'anthropic';
+  /** The model of the latest reply. */
+  answeredBy?: string;
   turnOpen = false;
   ended = false;
   contextTokens = 0;
@@ -120,7 +123,11 @@ export class ConversationState {
         if (entry.replaces) this.unheardNotes = this.unheardNotes.filter(({ id }) => id !== entry.replaces);
         if (entry.text) this.unheardNotes.push(entry);
         break;
+      case 'repair':
+        this.provider = entry.provider ?? this.provider;
+        break;
       case 'assistant': {
+        this.answeredBy = entry.model;
         const { input, output, cacheRead, cacheWrite, costUsd } = entry.usage;
         this.contextTokens = input + cacheRead + cacheWrite + output || this.contextTokens;
         this.leanestTokens ||= this.contextTokens;

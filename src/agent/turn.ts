@@ -5,6 +5,7 @@ import type { Admission } from './admission';
 import { dispatch, type DispatchOptions } from './dispatch';
 import type { Reply } from './model/model';
 import type { ProblemWatch } from './problems/watch';
+import { followProvider } from './provider-change';
 import { Recovery } from './recovery';
 import { RutGuard } from './rut';
 import { runStep, type StepOptions } from './step';
@@ -81,6 +82,7 @@ async function nextReply(
 ): Promise<Reply> {
   // A paused reply is sent back as it is, with nothing after it.
   if (last?.stopReason !== 'pause_turn') {
+    await followProvider(options);
     await options.hooks.beforeRequest(signal);
     await options.problems?.report(signal);
     await addNews(options, !last || last.stopReason === 'model_context_window_exceeded', signal);

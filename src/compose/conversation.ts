@@ -7,6 +7,8 @@ import { contextGatherer } from '../agent/gathering';
 import { JobDesk } from '../agent/jobs/desk';
 import { Journal } from '../agent/journal';
 import { McpLink } from '../agent/mcp';
+import { ownEnvironment } from '../agent/model/environment';
+import { withStandIn } from '../agent/model/stand-in';
 import { startingMode } from '../agent/permissions/modes';
 import { Permissions } from '../agent/permissions/permissions';
 import { PlanDesk } from '../agent/permissions/plan';
@@ -41,13 +43,16 @@ const UNATTENDED_PATIENCE_MS = 16_000;
 
 /** Wires one conversation, and loads it if it was saved. */
 export async function openConversation(
-  shared: Shared,
+  common: Shared,
   id: string,
   preferences: Partial<Preferences>,
 ): Promise<Conversation> {
+  const shared: Shared = { ...common, model: withStandIn(common.model, () => journal.state.preferences.model) };
   const { host, paths, store } = shared;
   const settings = await shared.settings.load();
-  const model = modelInfo(preferences.model ?? (host.env.ANTHROPIC_MODEL || settings.model) ?? DEFAULT_MODEL).id;
+  const model = modelInfo(
+    preferences.model ?? (ownEnvironment(host.env, settings).ANTHROPIC_MODEL || settings.model) ?? DEFAULT_MODEL,
+  ).id;
   const defaults = { mode: startingMode(settings, preferences.mode), model, effort: preferences.effort };
   const journal = new Journal(id, store.log(id), paths.folder, defaults);
 
@@ -94,7 +99,7 @@ export async function openConversation(
     ...places,
     journal,
     permissions,
-    model: host.model,
+    model: shared.model,
     trusted: host.trusted,
     waitMs: host.contextWaitMs,
   };
@@ -187,7 +192,7 @@ export async function openConversation(
       search: workspace.search,
       env: shared.childEnv,
       canCheckpoint: (root, signal) => checkpoints.canRecord(root, signal),
-      model: host.model,
+      model: shared.model,
       interactive,
     }),
     toolbox: new Toolbox(
@@ -200,7 +205,7 @@ export async function openConversation(
       ],
       journal,
     ),
-    model: host.model,
+    model: shared.model,
     patienceMs: host.interactive ? INTERACTIVE_PATIENCE_MS : UNATTENDED_PATIENCE_MS,
     saveBeforeCommands: host.saveBeforeCommands,
     tuning: () => ({ ...defaultTuning(host.env, host.interactive), ...host.tuning?.() }),
@@ -209,6 +214,7 @@ export async function openConversation(
   if (language) conversation.toolbox.add([lspTool(workspace, language), openFileTool(workspace, language)]);
   conversation.toolbox.add([webFetchTool, webSearchTool(searchThroughModel(parts))]);
   await conversation.open();
+  void conversation.refreshModels();
   await permissions.refresh();
   mcp.start(parts.toolbox, commands);
   return conversation;

@@ -34,10 +34,10 @@ const MAX_SHOWN_PROBLEMS = 3;
 /** Hooks, plugins and skills. */
 export function composeExtensions({ shared, parent, outputFolder, ...wiring }: ExtensionWiring): ComposedExtensions {
   const { journal, paths } = wiring;
-  const { extensions, host } = shared;
+  const { extensions } = shared;
   const environment = shared.commandEnv;
   const projectFolder = paths.folder;
-  const firing = new Firing({ journal, extensions, model: host.model, environment, projectFolder, outputFolder });
+  const firing = new Firing({ journal, extensions, model: shared.model, environment, projectFolder, outputFolder });
   const skills: Skills = new Skills({
     journal,
     extensions,

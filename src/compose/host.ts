@@ -1,4 +1,5 @@
 import type { Model } from '../agent/model/model';
+import type { EditorChoices } from '../agent/model/routes';
 import type { PolicySource } from '../agent/permissions/policy-source';
 import type { Tuning } from '../agent/tuning';
 import type { Extensions } from '../context/extensions';
@@ -27,7 +28,9 @@ export interface Host {
   editor: Editor;
   language?: LanguageServices;
   sources?: EditorSources;
-  model: Model;
+  /** Advice for a user without a key. */
+  howToConnect: string;
+  choices?: EditorChoices;
   ripgrep: () => Promise<string>;
   saveBeforeCommands: () => boolean;
   /** The user's settings, where they differ from the defaults. */
@@ -46,6 +49,7 @@ export interface Host {
 /** What the conversations of one host have in common. */
 export interface Shared {
   host: Host;
+  model: Model;
   paths: Paths;
   store: ConversationStore;
   settings: SettingsLoader;

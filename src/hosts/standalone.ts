@@ -1,9 +1,7 @@
-import { connectionFrom } from '../agent/model/connection';
-import { modelOnDemand } from '../agent/model/on-demand';
 import type { Host } from '../compose';
 import { NO_EDITOR } from '../workspace/editor';
 
-export const HOW_TO_CONNECT =
+const HOW_TO_CONNECT =
   'Set ANTHROPIC_API_KEY to a key from platform.claude.com; a Claude subscription is not an API key.';
 
 /** What the terminal, the SDK and the browser host have in common: one folder, an environment, and no editor. */
@@ -15,7 +13,7 @@ export function standaloneHost(folder: string, env: NodeJS.ProcessEnv, interacti
     interactive,
     trusted: () => true,
     editor: NO_EDITOR,
-    model: modelOnDemand(() => Promise.resolve(connectionFrom(env)), HOW_TO_CONNECT),
+    howToConnect: HOW_TO_CONNECT,
     ripgrep: async () => (await import('@vscode/ripgrep')).rgPath,
     saveBeforeCommands: () => false,
   };

@@ -103,7 +103,7 @@ const hostCommands = [
   command('openDiff', { stage, path: z.string().optional(), stale: z.boolean().optional() }),
   command('openLink', { url: z.url({ protocol: /^https?$/ }) }),
   command('useCode', { action: z.enum(['copy', 'insert', 'apply']), code: z.string() }),
-  command('connect', {}),
+  command('connect', { chooseProvider: z.boolean().optional() }),
   ...historyHostCommands,
   openInTerminal,
   command('previewHtml', { title: z.string(), html: z.string() }),

@@ -6,7 +6,7 @@ import type { InspectionEvent } from './inspection';
 import type { Item } from './items';
 import type { JobInfo } from './jobs';
 import type { McpStatus } from './mcp';
-import type { Effort } from './models';
+import type { Effort, ModelInfo } from './models';
 import type { Mode } from './modes';
 import type { PermissionStatus } from './permissions';
 import type { Prompt } from './prompts';
@@ -25,6 +25,8 @@ export interface ConversationStatus extends PermissionStatus {
   readOnly: boolean;
   mode: Mode;
   model: string;
+  /** The provider's own models, where it does not have Claude's. */
+  models?: ModelInfo[] | null;
   effort: Effort | null;
   prompts: Prompt[];
   queue: { id: string; text: string; untilEnd: boolean }[];

@@ -55,20 +55,20 @@ export const MODELS: readonly ModelInfo[] = [
   { id: 'claude-haiku-4-5', name: 'Haiku 4.5', contextTokens: 200_000, outputTokens: 64_000, thinking: 'budget', efforts: [] },
 ];
 
-/** Takes an id, a dated id or an alias. An unknown model is asked for nothing that it might reject. */
-export function modelInfo(idOrAlias: string): ModelInfo {
+/**
+ * Takes an id, a dated id, a cloud's id or an alias, and a provider's own models if it has any. An unknown model is
+ * asked for nothing that it might reject.
+ */
+export function modelInfo(idOrAlias: string, offered?: readonly ModelInfo[] | null): ModelInfo {
   const id = idOrAlias.replace(/\[1m\]$/, '');
-  const aliased = MODELS.find((model) => model.alias === id);
-  if (aliased) return aliased;
-  const known = MODELS.find((model) => model.id === id.replace(/-\d{8}$/, ''));
-  if (known) return { ...known, id };
-  return {
-    id,
-    name: id,
-    contextTokens: 200_000,
-    outputTokens: 32_000,
-    thinking: 'none',
-    efforts: [],
-    noDeferral: true,
-  };
+  const named = offered?.find((model) => model.id === id) ?? MODELS.find((model) => model.alias === id);
+  if (named) return named;
+  const bare = id.replace(/^(.*[./])?anthropic\./, '').replace(/([-@]\d{8})?(-v\d+(:\d+)?)?$/, '');
+  const known = MODELS.find((model) => model.id === bare);
+  return known ? { ...known, id } : plainModel(id, 200_000);
+}
+
+export function plainModel(id: string, contextTokens: number): ModelInfo {
+  const outputTokens = Math.min(32_000, Math.floor(contextTokens / 4));
+  return { id, name: id, contextTokens, outputTokens, thinking: 'none', efforts: [], noDeferral: true };
 }

@@ -121,7 +121,7 @@ export type Fact =
   /** The first of the two breaks in the history: `text` replaces all of it. */
   | { type: 'compaction'; summary: string; text: string }
   /** The second: all thinking so far is dropped, and so are the images and PDFs of these messages. */
-  | { type: 'repair'; mediaIn: number[] | 'all' }
+  | { type: 'repair'; mediaIn: number[] | 'all'; provider?: string }
   | MovedFact
   | TouchedFact
   | RewoundFact

@@ -3,7 +3,14 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { killGroup } from './processes';
 
-const CREDENTIAL_VARIABLES = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_CUSTOM_HEADERS'];
+const CREDENTIAL_VARIABLES = [
+  'ANTHROPIC_API_KEY',
+  'ANTHROPIC_AUTH_TOKEN',
+  'ANTHROPIC_CUSTOM_HEADERS',
+  'ANTHROPIC_FOUNDRY_API_KEY',
+  'AWS_BEARER_TOKEN_BEDROCK',
+  'REDLINE_API_KEY',
+];
 const LOGIN_TIMEOUT_MS = 10_000;
 const MARKER = '__REDLINE_ENVIRONMENT__';
 

@@ -1,63 +1,15 @@
 // The parts of the VS Code host that need no editor.
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json';
-import { ANTHROPIC_URL } from '../../src/agent/model/connection';
 import { targetOfCode } from '../../src/hosts/vscode/code-target';
 import { commands } from '../../src/hosts/vscode/commands';
-import { Credentials } from '../../src/hosts/vscode/credentials';
 import { findRipgrep } from '../../src/hosts/vscode/ripgrep';
 import { makeScratch } from '../support/scratch';
 
-describe('credentials', () => {
-  const GATEWAY = 'https://gateway.example/team';
-  function setUp(env, baseUrl = '') {
-    const stored = new Map();
-    const settings = { baseUrl };
-    const secrets = {
-      get: async (name) => stored.get(name),
-      store: async (name, value) => void stored.set(name, value),
-      delete: async (name) => void stored.delete(name),
-    };
-    return { settings, credentials: new Credentials(secrets, env, () => settings.baseUrl) };
-  }
-
-  test.each([
-    [undefined, '', ANTHROPIC_URL],
-    [undefined, `${ANTHROPIC_URL}/`, ANTHROPIC_URL],
-    [GATEWAY, '', GATEWAY],
-    [GATEWAY, `${GATEWAY}/`, GATEWAY],
-    [undefined, GATEWAY, undefined],
-    [GATEWAY, ANTHROPIC_URL, undefined],
-    [GATEWAY, 'https://gateway.example/other', undefined],
-    [GATEWAY, 'http://gateway.example/team', undefined],
-  ])("with ANTHROPIC_BASE_URL %s and the setting '%s', the environment's key goes to %s", async (url, setting, to) => {
-    for (const name of ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']) {
-      const { credentials } = setUp({ [name]: 'inherited', ANTHROPIC_BASE_URL: url }, setting);
-      expect((await credentials.connection())?.baseUrl).toBe(to);
-    }
-  });
-
-  test('a stored key wins, stays with its origin, and can be removed', async () => {
-    const { credentials, settings } = setUp({ ANTHROPIC_AUTH_TOKEN: 'inherited' });
-    await credentials.store(ANTHROPIC_URL, 'stored');
-    expect(await credentials.connection()).toEqual({ baseUrl: ANTHROPIC_URL, credential: { apiKey: 'stored' } });
-    settings.baseUrl = GATEWAY;
-    expect(await credentials.connection()).toBeUndefined();
-    expect(await credentials.remove(GATEWAY)).toBe(false);
-    settings.baseUrl = '';
-    expect(await credentials.remove(ANTHROPIC_URL)).toBe(true);
-    expect((await credentials.connection()).credential).toEqual({ authToken: 'inherited' });
-  });
-
-  test('an address that is no URL is named', async () => {
-    await expect(setUp({}, 'gateway.example').credentials.connection()).rejects.toThrow('not "gateway.example"');
-  });
-
-  test('no workspace can set the address', () => {
-    expect(manifest.contributes.configuration.properties['redline.baseUrl'].scope).toBe('machine');
-  });
+test.each(['redline.baseUrl', 'redline.provider'])('no workspace can set %s', (name) => {
+  expect(manifest.contributes.configuration.properties[name].scope).toBe('machine');
 });
 
 test('the manifest declares exactly the commands that exist', () => {

@@ -1,8 +1,6 @@
 // The real core, on real files, talking through the real SDK to the strict fake.
 import { rgPath } from '@vscode/ripgrep';
 import { expect, onTestFinished, vi } from 'vitest';
-import { connectionFrom } from '../../src/agent/model/connection';
-import { modelOnDemand } from '../../src/agent/model/on-demand';
 import { Agent } from '../../src/compose';
 import { commandSchema } from '../../src/protocol/commands';
 import { NO_EDITOR } from '../../src/workspace/editor';
@@ -52,7 +50,7 @@ export async function startAgent({
       interactive: true,
       trusted: () => true,
       editor: NO_EDITOR,
-      model: modelOnDemand(async () => connectionFrom(hostEnv), 'Set a key.'),
+      howToConnect: 'Set a key.',
       ripgrep: async () => rgPath,
       saveBeforeCommands: () => true,
       contextWaitMs: 10_000,

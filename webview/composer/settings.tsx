@@ -23,12 +23,12 @@ export function openModelPicker(): void {
 /** The line below the input. */
 export function Settings(): JSX.Element {
   if (!status.value) return <div class="settings" />;
-  const { effort, contextTokens, costUsd, readOnly } = status.value;
-  const model = modelInfo(status.value.model);
-  const offered = MODELS.filter(({ note }) => note);
+  const { effort, contextTokens, costUsd, readOnly, models } = status.value;
+  const model = modelInfo(status.value.model, models);
+  const offered = models ? [...models] : MODELS.filter(({ note }) => note);
   if (!offered.some(({ id }) => id === model.id)) offered.push(model);
   const pickModel = (id: string): void =>
-    send({ type: 'setModel', model: id, effort: modelInfo(id).efforts.find((known) => known === effort) });
+    send({ type: 'setModel', model: id, effort: modelInfo(id, models).efforts.find((known) => known === effort) });
   return (
     <div class="settings">
       <ModePicker />

@@ -31,7 +31,7 @@ export function Inspector({ at }: { at: 'context' | 'cost' }): JSX.Element {
         <>
           <p class="faint">
             {shown.cache ? '' : 'About '}
-            {figure(tokensIn(shown.items))} of {figure(modelInfo(model).contextTokens)} tokens
+            {figure(tokensIn(shown.items))} of {figure(modelInfo(model, status.value?.models).contextTokens)} tokens
             {shown.cache ? '; the parts are estimates.' : ' will go with your first message.'}
           </p>
           <Layers items={shown.items} />

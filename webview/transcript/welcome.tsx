@@ -30,6 +30,10 @@ export function Connect(): JSX.Element {
       <Button look="quiet" onClick={() => send({ type: 'openLink', url: 'https://platform.claude.com/settings/keys' })}>
         Open the Claude Console
       </Button>
+      <p>
+        Or use a model that you already have: GitHub Copilot, Ollama, LM Studio, OpenRouter or your company’s cloud.
+      </p>
+      <Button onClick={() => send({ type: 'connect', chooseProvider: true })}>Choose another provider</Button>
     </div>
   );
 }

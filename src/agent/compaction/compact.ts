@@ -52,7 +52,8 @@ export async function compact(
 /** Whether the context has passed the threshold, and a summary would make it much smaller than it is. */
 export function isDueForCompaction({ journal, tuning }: StepOptions): boolean {
   const { contextTokens, leanestTokens, preferences } = journal.state;
-  const threshold = (modelInfo(preferences.model).contextTokens * tuning().compactAtPercent) / 100;
+  const threshold =
+    (modelInfo(preferences.model, journal.view.status.models).contextTokens * tuning().compactAtPercent) / 100;
   // Without the second test, instructions that alone pass the threshold would be compacted at every step.
   return contextTokens > threshold && contextTokens > (leanestTokens ?? Infinity) * 1.5;
 }
@@ -82,7 +83,7 @@ async function summariseInPlace(options: StepOptions, instruction: string, signa
 /** Shows the history as plain text with the long parts cut, which no signature, image or size can spoil. */
 async function summariseExcerpt(options: StepOptions, instruction: string, signal: AbortSignal): Promise<string> {
   const { model, effort } = options.journal.state.preferences;
-  let characters = modelInfo(model).contextTokens * CHARACTERS_PER_TOKEN;
+  let characters = modelInfo(model, options.journal.view.status.models).contextTokens * CHARACTERS_PER_TOKEN;
   for (let tries = 0; tries < SHRINKING_TRIES; tries++) {
     const excerpt = flattened(options.journal.state.history.messages, characters);
     const system = 'You are a coding agent. What follows is your own conversation with a user, in excerpt.';

@@ -55,9 +55,9 @@ export class Skills {
   }
 
   /** Names and descriptions. Past the budget, names alone. */
-  contextItems({ state }: Journal): ContextItem[] {
+  contextItems({ state, view }: Journal): ContextItem[] {
     if (this.forModel.length === 0 && !state.sent.has(KEY)) return [];
-    let room = modelInfo(state.preferences.model).contextTokens * CHARACTERS_PER_WINDOW_TOKEN;
+    let room = modelInfo(state.preferences.model, view.status.models).contextTokens * CHARACTERS_PER_WINDOW_TOKEN;
     const lines = this.forModel.map(({ name, description }) =>
       description && (room -= description.length) > 0 ? `- ${name}: ${description}` : `- ${name}`,
     );

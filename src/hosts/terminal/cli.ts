@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import module from 'node:module';
 import { text as readText } from 'node:stream/consumers';
 import { messageOf } from '../../protocol/wording';
+import { useProxy } from '../proxy';
 import { parseOptions, USAGE, UsageError } from './options';
 
 /** Set by the build. */
@@ -11,6 +12,7 @@ declare const REDLINE_VERSION: string;
 const PIPE_PATIENCE_MS = 3000;
 
 async function main(): Promise<number> {
+  await useProxy(process.env);
   // From Node 22 on.
   (module as { enableCompileCache?: () => void }).enableCompileCache?.();
   if (process.argv[2] === 'serve') return (await import('../web/serve')).serve(process.argv.slice(3));

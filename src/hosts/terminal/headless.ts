@@ -6,7 +6,7 @@ import { messageOf } from '../../protocol/wording';
 import { UsageError, type Options } from './options';
 import { printable } from './printable';
 import { RunRecord, type Outcome } from './run-record';
-import { applyModel, assertConnected, createAgent, savedConversation, SIGNAL_EXIT_CODES } from './start';
+import { applyModel, createAgent, savedConversation, SIGNAL_EXIT_CODES } from './start';
 import { applyPermissions } from './unattended';
 
 /** Runs one turn with nobody to ask. The answer goes to stdout, all else to stderr. Gives the exit code. */
@@ -16,8 +16,8 @@ export async function runHeadless(options: Options, text: string): Promise<numbe
   let signalCode: number | undefined;
   let conversation: Conversation | undefined;
   try {
-    if (command?.type !== 'openScreen') assertConnected();
     const agent = createAgent(options, false, () => record.limitReached !== undefined);
+    if (command?.type !== 'openScreen') await agent.model.route();
     const saved = await savedConversation(agent, options);
     const opened = (conversation = await agent.open(saved));
     if (opened.view.status.readOnly) throw new Error('That conversation is open in another window or terminal.');

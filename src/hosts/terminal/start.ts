@@ -1,7 +1,6 @@
 import type { Conversation } from '../../agent/conversation';
-import { connectionFrom } from '../../agent/model/connection';
 import { Agent } from '../../compose';
-import { HOW_TO_CONNECT, standaloneHost } from '../standalone';
+import { standaloneHost } from '../standalone';
 import type { Options } from './options';
 
 export const SIGNAL_EXIT_CODES = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
@@ -13,10 +12,6 @@ export function createAgent(options: Options, interactive: boolean, atLimit?: ()
     mcpFlags: options.mcp,
     tuning: () => ({ appendedPrompt: options.run.appendedPrompt, atLimit }),
   });
-}
-
-export function assertConnected(): void {
-  if (!connectionFrom(process.env)) throw new Error(`No API key is set. ${HOW_TO_CONNECT}`);
 }
 
 /** The id that `--resume` or `--continue` stands for. */

@@ -20,6 +20,7 @@ export const commands: Record<string, (redline: RedlineWindow, argument: unknown
   'redline.stop': (redline) => redline.stop(),
   'redline.commentOnPlan': ({ plans }, reply) => plans.comment(reply as CommentReply),
   'redline.deletePlanComment': ({ plans }, thread) => plans.removeThread(thread as CommentThread),
+  'redline.chooseProvider': ({ keys }) => keys.chooseProvider(),
   'redline.setApiKey': ({ keys }) => keys.ask(),
   'redline.removeApiKey': ({ keys }) => keys.remove(),
   'redline.acceptFile': ({ diffs }, uri) => diffs.tabs.decideFile('accept', uri),

@@ -41,7 +41,7 @@ export function hostHandlers(options: HostCommandOptions): Handlers<HostCommand>
       const content = await options.markdownOf(id);
       await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'markdown', content }));
     },
-    connect: () => options.keys.ask(),
+    connect: ({ chooseProvider }) => (chooseProvider ? options.keys.chooseProvider() : options.keys.ask()),
     focusChanged: ({ focused }) => options.focusChanged(focused),
   };
 }

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { modelOnDemand } from '../../agent/model/on-demand';
 import { Agent } from '../../compose';
 import type { PanelOptions, Remembered } from '../panel/controller';
 import { OpenConversations } from '../panel/conversations';
@@ -13,7 +12,7 @@ import { EditorActions } from './editor-actions';
 import { EditorContext } from './editor-context';
 import { editorSources } from './editor-sources';
 import { hostHandlers } from './host-commands';
-import { Keys } from './keys';
+import { editorChoices, Keys } from './keys';
 import { languageServices } from './language/services';
 import { CHAT_VIEW } from './names';
 import { PlanDocuments } from './plan-documents';
@@ -43,9 +42,9 @@ export class RedlineWindow {
     private readonly context: vscode.ExtensionContext,
     diffChanged: vscode.EventEmitter<vscode.FileChangeEvent[]>,
   ) {
-    const credentials = new Credentials(context.secrets, process.env, () => settings().get('baseUrl', ''));
-    this.keys = new Keys(credentials, context.secrets);
+    const credentials = new Credentials(context.secrets);
     this.agent = createAgent(credentials, context);
+    this.keys = new Keys(credentials, context.secrets, this.agent.model);
     this.editorContext = new EditorContext(this.agent, (target) => this.diffs.documents.changeOf(target));
     this.conversations = new OpenConversations(this.agent);
     const remembered = (): Remembered => context.workspaceState.get(CHAT_VIEW, {});
@@ -74,6 +73,7 @@ export class RedlineWindow {
       this.plans,
       this.status,
       watchSettings(this.conversations),
+      this.keys.watch(() => this.conversations.all().forEach((conversation) => void conversation.refreshModels())),
       watchReviewedFiles(this.conversations, this.agent.paths),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.agent.paths.setRoots(workspaceRoots())),
     );
@@ -135,7 +135,8 @@ function createAgent(credentials: Credentials, { subscriptions, secrets }: vscod
     trusted: () => vscode.workspace.isTrusted,
     editor: editorPort,
     secrets,
-    model: modelOnDemand(() => credentials.connection(), HOW_TO_CONNECT),
+    howToConnect: HOW_TO_CONNECT,
+    choices: editorChoices(credentials),
     ripgrep,
     language: languageServices(ripgrep, subscriptions),
     sources: editorSources,
