@@ -148,6 +148,7 @@ test.each([true, false])('with saveBeforeCommands %s, a call finds the unsaved t
     saveBeforeCommands: () => saves,
     editor: {
       ...NO_EDITOR,
+      encoding: () => 'utf8',
       unsavedPaths: () => [at('a.txt')],
       document: (file) => (file === at('a.txt') ? { text: 'typed', dirty: true, lineEnd: '\n' } : undefined),
       save: (file) => fs.promises.writeFile(file, 'typed'),
