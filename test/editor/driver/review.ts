@@ -17,7 +17,7 @@ export async function startReview(options) {
   const { page, panel, fake } = editor;
   const card = (name) => panel.getByRole('region', { name: `Change to ${name}` });
   const cardButton = (file, name) => card(file).getByRole('button', { name, exact: true });
-  const bars = page.locator('.review-widget', { hasText: /Hunk \d+ of/ }).filter({ visible: true });
+  const bars = page.locator('.review-widget', { hasText: /Hunk \d+ of|Whole / }).filter({ visible: true });
   const showsText = (text) => eventually(async () => expect(await editor.editorText()).toBe(text));
   let turns = 0;
   await editor.openChat();
