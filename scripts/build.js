@@ -1,12 +1,21 @@
 // Builds the command, the extension and the panel into dist/.
 import fs from 'node:fs';
 import { FOR_NODE } from './lib/build-options.js';
+import { licencesOf } from './lib/licences.js';
 import { ensureDependencies } from './lib/run.js';
 
 ensureDependencies();
 const { build } = await import('esbuild');
 
-const shared = { bundle: true, minify: true, sourcemap: 'linked', format: 'esm', splitting: true, logLevel: 'warning' };
+const shared = {
+  bundle: true,
+  metafile: true,
+  minify: true,
+  sourcemap: 'linked',
+  format: 'esm',
+  splitting: true,
+  logLevel: 'warning',
+};
 
 // Splitting makes each `import()` a file of its own, which is neither read nor parsed before its first use.
 const forNode = { ...shared, ...FOR_NODE };
@@ -22,7 +31,7 @@ async function writeDeclarations() {
 }
 
 fs.rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   build({
     ...forNode,
     entryPoints: { cli: 'src/hosts/terminal/cli.ts', sdk: SDK, 'cli/image-worker': imageWorker },
@@ -44,4 +53,5 @@ await Promise.all([
 ]);
 // Only the npm package needs them, and the compiler is slow to load.
 if (process.argv.includes('--declarations')) await writeDeclarations();
+fs.writeFileSync('dist/licences.txt', licencesOf(results));
 fs.chmodSync('dist/cli.js', 0o755);
