@@ -1,6 +1,6 @@
 import '@vscode/codicons/dist/codicon.css';
 import './base.css';
-import { batch } from '@preact/signals';
+import { batch, effect } from '@preact/signals';
 import { render } from 'preact';
 import type { ConversationEvent, PanelEvent } from '../src/protocol/events';
 import type { Screen } from '../src/protocol/slash';
@@ -52,6 +52,15 @@ function reportFocus(): void {
   send({ type: 'focusChanged', focused: document.hasFocus() });
 }
 
+const [SMALLEST_FONT, LARGEST_FONT] = [8, 32];
+
+function applyFontSize(): void {
+  const chosen = Number(panel.value.fontSize);
+  const size = chosen > 0 ? `clamp(${SMALLEST_FONT}px, ${chosen}px, ${LARGEST_FONT}px)` : '';
+  document.body.style.setProperty('--font-size', size);
+}
+
+effect(applyFontSize);
 render(<App />, document.getElementById('root')!);
 listen((events) => batch(() => receive(events)));
 window.addEventListener('focus', reportFocus);

@@ -74,6 +74,8 @@ export interface PanelState extends HistoryState {
   restricted: boolean;
   /** Set when the model is not a real one. */
   banner: string | null;
+  /** In pixels. With none, or 0, the size is the editor's. */
+  fontSize?: number;
   chips: Chip[];
 }
 

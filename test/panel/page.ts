@@ -1,20 +1,12 @@
 // The built panel in real Chromium, under the editor's policy, wired to the real controller and core.
-import { once } from 'node:events';
-import fs from 'node:fs';
-import http from 'node:http';
-import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchBrowser } from '../../scripts/lib/browser.js';
-import { inRoot } from '../../scripts/lib/run.js';
 import { ensureBrowser } from '../../scripts/lib/tools.js';
 import { PanelController } from '../../src/hosts/panel/controller';
 import { OpenConversations } from '../../src/hosts/panel/conversations';
 import { startAgent } from '../support/agent';
+import { servePanel } from './site';
 
-const POLICY = "default-src 'none'; script-src 'nonce-test'; style-src 'self'; font-src 'self'; img-src data:";
-const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><link rel="stylesheet" href="panel.css">
-<div id="root"></div><script type="module" nonce="test" src="panel.js"></script></html>`;
-const TYPES = { '': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.ttf': 'font/ttf' };
 const HOST_COMMANDS = [
   'openFile',
   'openDiff',
@@ -27,20 +19,14 @@ const HOST_COMMANDS = [
   'focusChanged',
 ];
 
-const server = http.createServer(({ url }, response) => {
-  const file = inRoot('dist/webview', path.basename(url));
-  if (!fs.existsSync(file)) return response.writeHead(404).end();
-  response.writeHead(200, { 'content-type': TYPES[path.extname(url)], 'content-security-policy': POLICY });
-  response.end(url === '/' ? PAGE : fs.readFileSync(file));
-});
-let browser;
+let site, browser;
 beforeAll(async () => {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  site = await servePanel();
   browser = await launchBrowser(process.env.CHROMIUM_PATH ?? (await ensureBrowser()));
 });
 afterAll(async () => {
   await browser?.close();
-  server.close();
+  site?.close();
 });
 
 /** The options are `startAgent`'s. `sent(type)` lists the commands of that type that the panel has sent. */
@@ -74,7 +60,7 @@ export async function openPanel(options = {}) {
   await page.addInitScript(
     'acquireVsCodeApi = () => ({ setState() {}, postMessage: (sent) => toHost(JSON.stringify(sent)) })',
   );
-  await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  await page.goto(site.url);
   await page.getByRole('log').waitFor();
   const message = page.getByRole('textbox', { name: 'Message' });
   return {

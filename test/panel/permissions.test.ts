@@ -68,10 +68,7 @@ test('the trust card shows all that would run, blocks nothing, and approves only
     script: [bash('touch a'), 'Done.'],
   });
   const card = page.getByRole('region', { name: 'Folder trust' });
-  expect(await card.getByRole('listitem').allInnerTexts()).toEqual([
-    'Bash(touch *)',
-    expect.stringContaining('"command":"echo <b>U+202E"'),
-  ]);
+  expect(await card.getByRole('listitem').allInnerTexts()).toEqual(['Bash(touch *)', 'Stop\ncommand echo <b>U+202E']);
   await ask();
   await button('Deny').waitFor();
   await button('2 untrusted settings').click();

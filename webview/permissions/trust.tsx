@@ -5,9 +5,9 @@ import { counted } from '../../src/protocol/wording';
 import { send } from '../channel';
 import { Button, Chevron, Icon, Twistie } from '../controls';
 import { useArmed } from '../prompts/guard';
-import { VisibleText } from '../visible-text';
 import { FileLink } from './file-link';
 import { grouped } from './grouped';
+import { TrustText } from './trust-text';
 
 /** Blocks nothing. It lies open before the first message, and is one line once there is a conversation to read. */
 export function TrustCard({ items, startsOpen }: { items: TrustItem[]; startsOpen: boolean }): JSX.Element {
@@ -44,9 +44,9 @@ function TrustQuestion({ items, children }: { items: TrustItem[]; children: Comp
             {group[0].kind} <FileLink file={group[0].file} />
           </p>
           <ul class="exact">
-            {group.map(({ text }, index) => (
+            {group.map((item, index) => (
               <li key={index}>
-                <VisibleText text={text} />
+                <TrustText item={item} />
               </li>
             ))}
           </ul>

@@ -32,7 +32,13 @@ export class ChatPanel {
     });
     this.controller = controller;
     controller.update({ restricted: !vscode.workspace.isTrusted, banner: process.env.REDLINE_BANNER || null });
+    const showFontSize = (): void =>
+      controller.update({ fontSize: vscode.workspace.getConfiguration('redline').get('fontSize', 0) });
+    showFontSize();
     this.listeners = vscode.Disposable.from(
+      vscode.workspace.onDidChangeConfiguration(
+        (event) => event.affectsConfiguration('redline.fontSize') && showFontSize(),
+      ),
       options.keys.watch((connected) => controller.update({ connected })),
       vscode.workspace.onDidGrantWorkspaceTrust(() => controller.update({ restricted: false })),
     );
