@@ -8,7 +8,6 @@ import type { Entry, UserMessage } from '../store/entries';
 import type { Workspace } from '../workspace/workspace';
 import type { Admission } from './admission';
 import type { Background } from './background';
-import { compact } from './compaction/compact';
 import type { PromptCommands } from './expansion';
 import type { Inspected } from './inspector/inspect';
 import type { JobDesk } from './jobs/desk';
@@ -22,9 +21,10 @@ import type { ReportFacts } from './reports/facts';
 import { stageCodeBlock } from './review/code-block';
 import type { Review } from './review/review';
 import type { Checkpoints } from './rewind/checkpoints';
+import { Scheduler } from './scheduler';
 import type { Team } from './subagents/team';
 import type { Toolbox } from './toolbox';
-import { pausesAtCap, runTurn, type TurnOptions } from './turn';
+import type { TurnOptions } from './turn';
 import { ENDED_NOTICE } from './user-tools';
 
 export interface ConversationParts extends TurnOptions {
@@ -46,19 +46,18 @@ export interface ConversationParts extends TurnOptions {
 const MAX_MESSAGE_CHARACTERS = 2_000_000;
 const LOCK_CHECK_MS = 1000;
 
-/** What a host holds: commands go in, events come out, and at most one turn runs. */
+/** What a host holds: commands go in, and events come out. */
 export class Conversation {
-  private running?: { stopper: AbortController; finished: Promise<void> };
+  private readonly scheduler: Scheduler;
   private lockWatch?: NodeJS.Timeout;
-  private closed = false;
 
   private readonly handlers: Handlers<ConversationCommand> = {
-    stop: () => this.running?.stopper.abort(),
+    stop: () => this.scheduler.stop(),
     stopJob: ({ id }) => this.jobDesk.stop(id),
     moveToBackground: ({ id }) => this.jobDesk.moveToBackground(id),
     stopAgent: ({ name }) => this.parts.team.stop(name),
-    continue: () => this.view.status.unfinished && this.startTurn(),
-    compact: ({ focus }) => this.compact(focus),
+    continue: () => this.view.status.unfinished && this.scheduler.startTurn(),
+    compact: ({ focus }) => this.scheduler.compact(focus),
     dropQueued: ({ id }) => this.takeQueued(id),
     requeue: ({ id, untilEnd }) => {
       const message = this.takeQueued(id);
@@ -95,8 +94,7 @@ export class Conversation {
   };
 
   constructor(private readonly parts: ConversationParts) {
-    parts.background.onNews = () => this.wake();
-    parts.hooks.onDue = () => this.catchUpOnHooks();
+    this.scheduler = new Scheduler(parts);
   }
 
   get id(): string {
@@ -166,12 +164,12 @@ export class Conversation {
     this.checkpoints.assertNotRewinding();
     if (journal.state.ended) throw new Error(ENDED_NOTICE);
     this.ensureLog(message.text);
-    const waitsInLine = this.running !== undefined || journal.state.queue.size > 0;
+    const waitsInLine = this.scheduler.isRunning || journal.state.queue.size > 0;
     if (waitsInLine) journal.record({ type: 'queued', message, untilEnd });
     else if (this.parts.admission.concerns(message)) journal.record({ type: 'queued', message, whileIdle: true });
     else journal.record({ type: 'user', message });
     prompts.reconsider();
-    this.startTurn();
+    this.scheduler.startTurn();
   }
 
   /** Takes a message out of the queue, unless it has gone already. */
@@ -209,102 +207,18 @@ export class Conversation {
   }
 
   /** No turn runs, and no work in the background that would start one. */
-  async whenIdle(): Promise<void> {
-    while (this.running || this.background.isBusy) await (this.running?.finished ?? this.background.settled());
+  whenIdle(): Promise<void> {
+    return this.scheduler.whenIdle();
   }
 
   async close(): Promise<void> {
-    this.closed = this.parts.admission.closing = true;
-    this.background.close();
     clearInterval(this.lockWatch);
-    this.running?.stopper.abort();
-    await this.whenIdle();
+    await this.scheduler.close();
     await this.parts.hooks.close();
     await this.mcp.close();
     await this.checkpoints.close();
     await this.review.settled();
     this.parts.journal.log.close();
-  }
-
-  private startTurn(afterStop = false): void {
-    const { journal, gate, admission } = this.parts;
-    this.start(async (signal) => {
-      await this.parts.rescan();
-      const { turnOpen, queue, later } = journal.state;
-      const [waiting] = later;
-      if (waiting && queue.size === 0 && (afterStop || !turnOpen)) {
-        await admission.screen(signal, new Map([waiting]));
-        if (!later.has(waiting[0])) return;
-        journal.record({ type: 'user', queuedId: waiting[0], message: waiting[1] });
-      } else if (queue.size > 0) {
-        await admission.screen(signal);
-        if (queue.size === 0) return;
-      }
-      gate.startTurn();
-      await this.checkpoints.startTurn();
-      return runTurn(this.parts, signal);
-    });
-  }
-
-  /** A turn for news. One that was cut short is left for the user to take up. */
-  private wake(): void {
-    const { journal, gate } = this.parts;
-    const { hasNews, turnOpen, ended } = journal.state;
-    if (!hasNews || turnOpen || ended || this.checkpoints.isRewinding) return;
-    this.start(async (signal) => {
-      journal.record({ type: 'woke' });
-      gate.startTurn();
-      if (!pausesAtCap(this.parts)) await runTurn(this.parts, signal);
-    });
-  }
-
-  /** Runs the hooks that waited for a review which ended between turns. */
-  private catchUpOnHooks(): void {
-    const { journal, gate, hooks } = this.parts;
-    if (!hooks.areDue || this.checkpoints.isRewinding) return;
-    this.start(async (signal) => {
-      if (!(await hooks.catchUp(signal))) return;
-      journal.record({ type: 'woke' });
-      gate.startTurn();
-      if (!pausesAtCap(this.parts)) await runTurn(this.parts, signal);
-    });
-  }
-
-  private compact(focus: string | undefined): void {
-    if (this.running) throw new Error('Wait for the turn to end, or stop it, and then compact.');
-    if (!this.parts.journal.state.prefix) throw new Error('There is nothing to compact yet.');
-    this.start((signal) => compact(this.parts, { focus, manual: true }, signal));
-  }
-
-  private start(work: (signal: AbortSignal) => Promise<void>): void {
-    if (this.running || this.closed) return;
-    this.checkpoints.assertNotRewinding();
-    const stopper = new AbortController();
-    this.parts.journal.setStatus({ working: true });
-    this.running = { stopper, finished: this.runToEnd(work, stopper.signal) };
-  }
-
-  private async runToEnd(work: (signal: AbortSignal) => Promise<void>, signal: AbortSignal): Promise<void> {
-    const { journal, workspace } = this.parts;
-    let failed = false;
-    try {
-      await work(signal);
-    } catch (error) {
-      failed = !signal.aborted;
-      if (failed) journal.notify('error', messageOf(error));
-      else if (!this.closed) journal.notify('info', 'Stopped.');
-    }
-    await workspace.shell.endStrays();
-    await this.checkpoints.showNetDiff().catch((error: unknown) => this.report(error));
-    await this.review.refresh().catch((error: unknown) => this.report(error));
-    this.running = undefined;
-    // After an error, or at the spending cap, what is queued waits for Continue.
-    const { queue, readOnly } = this.view.status;
-    const mayGoOn = !failed && !readOnly && (signal.aborted || !journal.state.turnOpen);
-    if (queue.length > 0 && mayGoOn) this.startTurn(signal.aborted);
-    else if (mayGoOn) this.wake();
-    if (mayGoOn && !signal.aborted) this.catchUpOnHooks();
-    if (!this.running) journal.setStatus({ working: false });
   }
 
   private ensureLog(firstWords: string): void {
@@ -330,7 +244,7 @@ export class Conversation {
     const { journal } = this.parts;
     if (!journal.log.exists || journal.log.isWriter) return;
     journal.setStatus({ readOnly: true });
-    if (this.running) this.running.stopper.abort();
+    if (this.scheduler.isRunning) this.scheduler.stop();
     else if (!journal.log.heldElsewhere) await this.load(true);
   }
 
