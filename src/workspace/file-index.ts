@@ -2,15 +2,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import fuzzysort, { type Snapshot } from 'fuzzysort';
 import { repositoryOf } from './git';
+import { NameSearch } from './name-search';
 import { withSlashes } from './paths';
 
 /** A name as the menu shows it, under the root that `prefix` stands for. A folder's ends with a slash. */
 export interface Match {
   name: string;
   root: IndexedRoot;
-  score: number;
 }
 
 export interface IndexedRoot {
@@ -18,19 +17,13 @@ export interface IndexedRoot {
   prefix: string;
 }
 
-interface Slice {
-  root: IndexedRoot;
-  names: Snapshot;
-}
-
 const MAX_FILES = 500_000;
 const SLICE_NAMES = 1000;
-const WORK_BETWEEN_BREATHS_MS = 10;
 const LIST_FILES = ['--no-config', '--files', '--hidden', '--null', '--no-messages', '--glob=!.git'];
 
-/** The names of the workspace's files and folders, in slices, so that neither listing nor searching holds the thread. */
+/** The names of the workspace's files and folders. They are listed in slices, so as not to hold the thread. */
 export class FileIndex {
-  private slices: Slice[] = [];
+  private names = new NameSearch<Match>();
 
   constructor(
     private readonly ripgrep: () => Promise<string>,
@@ -39,29 +32,19 @@ export class FileIndex {
 
   /** Searches go on in the old names until the new ones are complete. */
   async rebuild(roots: IndexedRoot[]): Promise<void> {
-    const slices: Slice[] = [];
+    const fresh = new NameSearch<Match>();
     for (const root of roots) {
       for await (const names of this.namesIn(root)) {
-        slices.push(sliceOf(root, names));
+        for (const name of names) fresh.add({ name, root });
         await breathe();
       }
     }
-    this.slices = slices;
+    this.names = fresh;
   }
 
   /** `more` are names that are not on disk. */
-  async search(query: string, limit: number, more: Omit<Match, 'score'>[] = []): Promise<Match[]> {
-    let best: Match[] = [];
-    let breathedAt = performance.now();
-    for (const { root, names } of [...more.map(({ root, name }) => sliceOf(root, [name])), ...this.slices]) {
-      const found = fuzzysort.go(query, names, { limit, threshold: best[limit - 1]?.score ?? 0 });
-      best.push(...found.map(({ target, score }) => ({ name: target, root, score })));
-      best = best.sort((first, second) => second.score - first.score).slice(0, limit);
-      if (performance.now() - breathedAt < WORK_BETWEEN_BREATHS_MS) continue;
-      await breathe();
-      breathedAt = performance.now();
-    }
-    return best;
+  search(query: string, limit: number, more: Match[] = []): Promise<Match[]> {
+    return this.names.search(query, limit, more);
   }
 
   private async *namesIn({ folder, prefix }: IndexedRoot): AsyncGenerator<string[]> {
@@ -89,11 +72,4 @@ export class FileIndex {
     child.kill();
     yield names;
   }
-}
-
-function sliceOf(root: IndexedRoot, names: string[]): Slice {
-  const snapshot = fuzzysort.snapshot(names);
-  // A snapshot is prepared by its first search, which no key should have to wait for.
-  fuzzysort.go('', snapshot, { limit: 1 });
-  return { root, names: snapshot };
 }

@@ -71,13 +71,13 @@ export class MentionMenu {
       .map(([name, { icon, description }]) => ({ icon, label: name, detail: description, text: `@${name}` }));
   }
 
-  private indexed(file: string): Omit<Match, 'score'> | undefined {
+  private indexed(file: string): Match | undefined {
     const root = this.roots().find(({ folder }) => isInside(folder, file));
     return root && { root, name: root.prefix + withSlashes(path.relative(root.folder, file)) };
   }
 
   /** Where the short name would lead to another root's file, it is the whole path. */
-  private written({ name, root }: Omit<Match, 'score'>): string {
+  private written({ name, root }: Match): string {
     const file = path.join(root.folder, name.slice(root.prefix.length));
     const reached = placesOf(name, this.options.paths).find(({ named }) => statOf(named));
     if (reached && path.relative(reached.named, file)) return file;
