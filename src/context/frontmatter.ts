@@ -17,8 +17,8 @@ export class Frontmatter {
     return typeof value === 'string' || value === undefined ? value : this.written[key];
   }
 
-  /** A YAML list, or one line whose entries a `separator` parts, except inside brackets. */
-  list(key: string, separator = /,/): string[] | undefined {
+  /** A YAML list, or a text whose entries a `separator` parts, except inside brackets. */
+  list(key: string, separator = /[,\n]/): string[] | undefined {
     const value = this.values[key];
     const line = Array.isArray(value) ? undefined : this.text(key)?.replace(/^\[(.*)\]$/s, '$1');
     const entries = line === undefined ? (value as unknown[] | undefined) : splitOutsideBrackets(line, separator);
@@ -83,5 +83,5 @@ function splitOutsideBrackets(line: string, separator: RegExp): string[] {
 }
 
 function unquoted(entry: string): string {
-  return entry.trim().replace(/^(["'])(.*)\1$/s, '$2');
+  return entry.trim().replace(/^(["'])(.*)\1$|^[“‘](.*)[”’]$/s, '$2$3');
 }

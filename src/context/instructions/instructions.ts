@@ -2,7 +2,8 @@ import path from 'node:path';
 import * as z from 'zod';
 import type { ContextItem } from '../../store/entries';
 import { hashOf } from '../../workspace/comparison';
-import { isUntitled, type Paths } from '../../workspace/paths';
+import { statOf } from '../../workspace/disk';
+import { isInside, isUntitled, withSlashes, type Paths } from '../../workspace/paths';
 import type { ContextPlaces } from '../sources';
 import type { ContextRequest, ContextSource } from '../source';
 import { reminder } from '../tags';
@@ -22,7 +23,8 @@ export function instructionSource(places: ContextPlaces): ContextSource {
     else if (touched.size === considered) return [];
     const known = afterUser ? 0 : scan.found.size;
     for (const file of [...touched].slice(considered)) {
-      if (trusted() && paths.inWorkspace(file) && !isUntitled(file)) await scan.addFolders(path.dirname(file));
+      if (trusted() && paths.inWorkspace(file) && !isUntitled(file))
+        await scan.addFolders(statOf(file)?.isDirectory() ? file : path.dirname(file));
     }
     // All of them, since a folder that was just reached may hold rules for files touched earlier.
     for (const file of touched) await scan.addRulesFor(file);
@@ -55,11 +57,16 @@ function itemOf({ file, text, why }: Instruction, sent: ContextRequest['sent'], 
     key,
     basis: hashOf(text),
     layer: 2,
-    label,
+    label: fromHome(label, paths),
     file: file.real,
     why: why[0]!.toUpperCase() + why.slice(1) + (edited ? '; sent again after an edit' : ''),
     text: reminder(`${lead} from ${label} (${why}):\n\n${text}`),
   };
+}
+
+/** In a narrow panel, a whole path would be cut before the file's name. */
+function fromHome(label: string, { home }: Paths): string {
+  return path.isAbsolute(label) && isInside(home, label) ? `~/${withSlashes(path.relative(home, label))}` : label;
 }
 
 function removals(scan: Scan, sent: ContextRequest['sent'], paths: Paths): ContextItem[] {

@@ -9,6 +9,7 @@ import { parseFrontmatter } from '../frontmatter';
 import type { Guard } from '../source';
 import { readText } from '../text-file';
 import { readMarkdown } from './markdown';
+import { matcherFor } from './rule-paths';
 
 export interface Instruction {
   file: ResolvedPath;
@@ -39,6 +40,8 @@ interface ScopedRule {
 }
 
 const MAX_IMPORT_HOPS = 4;
+/** What may follow an imported name with no space between: an anchor, the rest of a link or table, punctuation. */
+const AFTER_NAME = /(?:#|\]\(|[|。，、）]).*|(?:['’]s)?[.,;:!?)\]*_"'”]{0,9}$/;
 const MAX_RULE_ENTRIES = 2000;
 /** The first group with a file in the folder counts. */
 const NAME_GROUPS = [['CLAUDE.md', '.claude/CLAUDE.md'], ['AGENTS.md', '.claude/AGENTS.md'], ['AGENT.md']];
@@ -163,7 +166,7 @@ export class Scan {
     if (hops >= MAX_IMPORT_HOPS) return;
     // Merely looking for a path that starts with two slashes would contact that host on Windows.
     for (const target of new Set(imports.filter((each) => !/^[\\/]{2}|\0/.test(each)))) {
-      const spellings = [target, target.replace(/#.*/, '').replace(/[.,;:!?)*_"']{1,9}$/, '')];
+      const spellings = [target, target.replace(AFTER_NAME, '').replaceAll('\\', '/')];
       const named = spellings.map((each) => paths.resolve(each, path.dirname(file.real)).named).find(exists);
       if (named) await this.addFile(named, { ...origin, why: `imported by ${paths.label(file.named)}` }, hops + 1);
     }
@@ -203,18 +206,4 @@ export class Scan {
 
 function exists(file: string): boolean {
   return fs.existsSync(file);
-}
-
-/** A glob that names a folder covers what is in it. */
-function matcherFor(globs: string[], bases: string[]): (file: string) => boolean {
-  const plain = globs.map((glob) => glob.replace(/^(!?)\.?\//, '$1').replace(/\/$/, '') || '**');
-  const covering = (list: string[]): string[] =>
-    list.flatMap((glob) => (glob.endsWith('*') ? glob : [glob, `${glob}/**`]));
-  const wanted = plain.filter((glob) => !glob.startsWith('!'));
-  const unwanted = plain.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
-  const matches = picomatch(wanted.length > 0 ? covering(wanted) : '**', {
-    dot: true,
-    ignore: covering(unwanted.filter(Boolean)),
-  });
-  return (file) => bases.some((base) => isInside(base, file) && matches(withSlashes(path.relative(base, file))));
 }

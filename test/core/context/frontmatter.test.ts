@@ -11,6 +11,8 @@ test.each([
   'paths: "src/**/*.{ts,tsx}", "*.md"',
   'paths: [src/**/*.{ts,tsx}, *.md]',
   'paths: ["src/**/*.{ts,tsx}", \'*.md\']',
+  'paths: “src/**/*.{ts,tsx}”, ‘*.md’',
+  'paths: |\n  src/**/*.{ts,tsx}\n  *.md',
   'description: Use when: anything\npaths:\n\t- src/**/*.{ts,tsx}\n\t- "*.md"',
 ])('a list is read from %j', async (head) => {
   expect((await withHead(head)).list('paths')).toEqual(['src/**/*.{ts,tsx}', '*.md']);

@@ -56,6 +56,22 @@ describe('imports', () => {
     expect((await saidAtFirst({ files })).words).toEqual(['1', '2', '3', '4']);
   });
 
+  test('count wherever prose puts them', async () => {
+    const written = [
+      '"@d/0.md"',
+      '@"d/1 x.md"',
+      '[@d/2.md](d/2.md)',
+      '|@d/3.md|',
+      "@d/4.md's",
+      '@d/5.md。好',
+      '@d\\6.md',
+    ];
+    const names = ['0', '1 x', '2', '3', '4', '5', '6'];
+    const files = Object.fromEntries(names.map((name) => [`d/${name}.md`, `SAY_${name}`]));
+    const { words } = await saidAtFirst({ files: { ...files, 'CLAUDE.md': written.join(' ') } });
+    expect(words.join('')).toBe('0123456');
+  });
+
   test('do not count in code or comments, and comments stay only in code', async () => {
     const text =
       '`` @a.md `` <!-- SAY_hidden\n@a.md -->\n````md\n```\n@a.md <!-- SAY_fenced -->\n````\n@b.md `<!-- SAY_span -->` <!-- SAY_open';
@@ -129,6 +145,34 @@ describe('nested files and rules with paths', () => {
     send(`Explain ${mention}`);
     await idle();
     expect(said(fake.newest())).toEqual(['src', 'deep', 'api']);
+  });
+
+  test("a folder's own arrive with a mention of it", async () => {
+    const { fake, send, idle } = await startAgent({ ...project, script: ['Seen.'] });
+    send('Explain @src/deep/');
+    await idle();
+    expect(said(fake.newest())).toEqual(['src', 'deep']);
+  });
+
+  test('match globs as people write them', async () => {
+    const wanted = [
+      'app/(shop)/**',
+      'app/\\(shop\\)/**',
+      'app/*/[id]/**',
+      'app\\**\\*.tsx',
+      '**/*.tsx # pages',
+      '**/*.{ts, tsx}',
+      '(app|lib)/**',
+    ];
+    const rules = [...wanted, 'app/(admin)/**'].map((glob, index) => [
+      `.claude/rules/${index}.md`,
+      `---\npaths: ${glob}\n---\nSAY_${index}`,
+    ]);
+    const { fake, turn } = await startAgent({
+      files: { ...Object.fromEntries(rules), 'app/(shop)/[id]/page.tsx': 'a' },
+    });
+    await turn(read('app/(shop)/[id]/page.tsx'));
+    expect(said(fake.newest()).join('')).toBe('0123456');
   });
 
   test('arrive with a selection, stay across a reopen, and come again after compaction', async () => {
