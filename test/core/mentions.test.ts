@@ -39,6 +39,12 @@ test('files, lines, folders and names with spaces are attached once', async () =
   expect(await ask('Thanks')).not.toContain('ONE');
 });
 
+test('lines may be written as compilers write them, and a time of day is no mention', async () => {
+  const { ask, attached, notices } = await start();
+  await ask('@a.ts:1, @a.ts:2-3 and @a.ts:3:14 fail @10:30');
+  expect([attached(), notices()]).toEqual([['a.ts#1-1', 'a.ts#2-3', 'a.ts#3-3'], []]);
+});
+
 test('addresses, decorators, packages and code are not mentions', async () => {
   const { ask, attached, notices } = await start();
   await ask('me@a.ts @Component @types/node `cat @a.ts` @test() @ @.\n@test\ndef f(): pass\n```\n@a.ts\n```');

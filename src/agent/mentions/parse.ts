@@ -13,7 +13,8 @@ export interface Mention {
 
 const CODE = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))|`[^`\n]*`/gm;
 const MENTION = /(?<=^|[\s([{,;"'，、（])@(?:"([^"\n]{1,1000})"(#[L\d-]+)?|((?:\\ |\S){1,1000}))/g;
-const LINES = /^(.+)#L?(\d{1,9})(?:-L?(\d{1,9}))?$/;
+/** Also as compilers and the chips write it: `:10`, `:10-20`, or with a column. */
+const LINES = /^(.+?)(?:#L?|:)(\d{1,9})(?:-L?(\d{1,9})|:\d{1,9})?$/;
 const CLOSING_PUNCTUATION = /(?:['’]s)?[.,;:!?)\]}"'。，、）]{0,9}$/;
 const DECORATED =
   /^\s+(?:@\w+\s+){0,9}(?:def|class|async|export|function|public|private|protected|static|fun|func|void)\s/;
@@ -30,7 +31,7 @@ export function mentionsIn(text: string): Mention[] {
     const word = bare.replaceAll('\\ ', ' ');
     const names = new Set([word, word.replace(CLOSING_PUNCTUATION, '')]);
     const readings = [...names].filter((name) => /[^./]|^\.\/$/.test(name)).flatMap(readingsOf);
-    return { readings, deliberate: readings.some(({ lines }) => lines) };
+    return { readings, deliberate: word.includes('#') && readings.some(({ lines }) => lines) };
   });
 }
 
