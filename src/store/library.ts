@@ -91,7 +91,7 @@ export class Library {
     for (const agentId of agentIds) await this.forkAgent(agentId, id, copy, cut?.at);
     // A mode chosen for one project says nothing of another.
     const { away } = await this.placeOf(original);
-    const title = `${original.title.replace(/ \(fork\)$/, '')} (fork)`;
+    const title = `Fork: ${original.title.replace(/^Fork: /, '')}`;
     await this.store.log(copy).createWith(
       this.workspace.folder,
       title,

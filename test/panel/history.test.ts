@@ -111,5 +111,5 @@ test('a message can be retried, edited and forked from', async () => {
   await button('Fork from here').click();
   await page.getByText('Fine.').waitFor({ state: 'hidden' });
   await eventually(async () => expect(await message.inputValue()).toBe('Two'));
-  expect(controller.shownStatus.title).toBe('One (fork)');
+  expect(controller.shownStatus.title).toBe('Fork: One');
 });

@@ -33,7 +33,7 @@ test('a fork keeps signed thinking, has nothing pending, and leaves the original
   await desk.run('forkConversation', { messageId: (await desk.items('user'))[1].id });
   const fork = await desk.shown();
   expect([await desk.texts('user'), fork.view.changes.size]).toEqual([['One'], 0]);
-  expect(fork.view.status).toMatchObject({ title: 'One (fork)', costUsd: 0 });
+  expect(fork.view.status).toMatchObject({ title: 'Fork: One', costUsd: 0 });
   await eventually(() => expect(desk.inserted).toEqual(['Two']));
   await desk.run('send', { text: 'Other' });
   expect(fake.whole()).toMatch(/One.*Staged\..*Nothing is staged in this fork.*Other/s);
