@@ -1,10 +1,12 @@
+import type { Submission } from './review/review';
+
 /** The gate's answer. `message` is for the model, and `brief` for the user. */
 export type Clearance =
   | { go: false; message: string; brief: string }
   | {
       go: true;
       /** Present when the call's edits are to be staged rather than applied. */
-      stage?: { ownClickReason?: string };
+      stage?: Submission['stage'];
       mayReveal: (path: string) => boolean;
     };
 

@@ -8,7 +8,7 @@ import { isInside, worktreeFolder } from '../workspace/paths';
 import { declined, denied, refused, sentBack, type Clearance } from './clearance';
 import { judge, type AutoParts } from './permissions/auto';
 import { isReadOnly } from './permissions/commands';
-import { decide, mayReveal, type Decision, type Staging } from './permissions/decide';
+import { decide, mayReveal, ownClickReasonOf, type Decision, type Staging } from './permissions/decide';
 import type { Permissions } from './permissions/permissions';
 import { EMPTY_SURVEY, type Policy, type Request } from './permissions/policy';
 import { survey, type SurveyTools } from './permissions/survey';
@@ -124,7 +124,8 @@ export class Gate {
     progress.waited ||= pending.length > 0 || seesWholeDisk(access);
     const refusals = progress.waited ? own.unheardNotes.filter((note) => note.refusal).length : 0;
     const afterRefusal = refusals > progress.overruledRefusals;
-    if (!open && pending.length === 0 && !afterRefusal) return this.pass(call, decision.staging, policy, progress);
+    if (!open && pending.length === 0 && !afterRefusal)
+      return this.pass(call, request, decision.staging, policy, progress);
     if (!interactive || policy.mode === 'dontAsk' || call.skill) {
       if (!open && pending.length === 0) return sentBack();
       const reason = open?.reason ?? `${counted(pending.length, 'file')} must be reviewed first.`;
@@ -191,13 +192,16 @@ export class Gate {
   /** An edit never waits for the review: it is applied or staged. */
   private async pass(
     call: Call,
+    request: Request,
     staging: Staging | undefined,
     policy: Policy,
     { approved }: Progress,
   ): Promise<Clearance> {
     const { review, interactive } = this.options;
     const go = { go: true, mayReveal: (file: string) => mayReveal(file, policy) } as const;
-    const ownClickReason = staging?.ownClick ? staging.reason : undefined;
+    const ownClickReason = staging?.ownClick
+      ? (path: string): string | undefined => ownClickReasonOf(path, request, policy, staging.reason)
+      : undefined;
     const allowed = !staging || (this.applyingThisTurn && !ownClickReason);
     if (allowed && !call.prepared.access.edits?.some(({ real }) => review.isPending(real))) return go;
     if (interactive && (approved || policy.mode !== 'dontAsk')) return { ...go, stage: { ownClickReason } };

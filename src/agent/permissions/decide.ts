@@ -51,6 +51,14 @@ export function decide(request: Request, policy: Policy): Decision {
   return { verdict, reason: open.reason, rules: rulesThatSettle(onCall), staging };
 }
 
+/** One protected file among a call's edits does not keep the others out of Accept all. */
+export function ownClickReasonOf(path: string, request: Request, policy: Policy, ofCall: string): string | undefined {
+  const edits = request.access.edits?.filter(({ real }) => real === path) ?? [];
+  const decision = decide({ ...request, access: { ...request.access, edits } }, policy);
+  if (edits.length === 0 || decision.verdict === 'deny') return ofCall;
+  return decision.staging?.ownClick ? decision.staging.reason : undefined;
+}
+
 /** Whether a call may show a file that it came across but did not name, as a search does. */
 export function mayReveal(file: string, policy: Policy): boolean {
   return !guardOn(asResolved(file), policy);

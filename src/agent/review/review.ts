@@ -1,7 +1,6 @@
 import type { FileDiff, Stage } from '../../protocol/changes';
 import type { CommandOf, ShownFile } from '../../protocol/commands';
 import { messageOf } from '../../protocol/wording';
-import type { ChangeFacts } from '../../store/entries';
 import { ChangeSet, type Change, type FileEdit, type Standing } from '../../workspace/change-set';
 import { describeEdit } from '../../workspace/diff-view';
 import { Alterations, type Draft } from './alterations';
@@ -19,7 +18,7 @@ export interface ReviewOptions extends ReviewParts {
 export interface Submission {
   itemId?: string;
   /** Absent when the edits apply at once. */
-  stage?: Pick<ChangeFacts, 'ownClickReason'>;
+  stage?: { ownClickReason?: (path: string) => string | undefined };
 }
 
 /** Each alteration logs the whole change, so it waits for a pause in the typing. */
@@ -87,7 +86,10 @@ export class Review {
       const set = stage ? sets.pending : new ChangeSet(files, () => {});
       const diffs: FileDiff[] = [];
       for (const edit of edits) {
-        await set.propose(edit, stage && { ...stage, itemId, branch: branchOf(edit.path) });
+        const ownClickReason = [edit.path, edit.movedFrom ?? edit.path]
+          .map((path) => stage?.ownClickReason?.(path))
+          .find(Boolean);
+        await set.propose(edit, stage && { ownClickReason, itemId, branch: branchOf(edit.path) });
         diffs.push(describeEdit(edit, paths, set.affecting(edit.path)?.format.binary));
       }
       const names = diffs.map((diff) => diff.label).join(', ');

@@ -44,6 +44,20 @@ test('where the last turn only staged changes, those are what it takes back', as
   expect(tree()).toEqual({ 'a.txt': TEN.replace('a', 'A'), 'b.txt': 'b\n', 'c.txt': 'c\n', 'kept.txt': 'kept\n' });
 });
 
+test('of the files of one call, only the protected ones need their own click, each for its own reason', async () => {
+  const { run, changes, decide } = await startRewind({ 'plain.txt': '', '.vscode/a.json': '' }, { mode: 'default' });
+  await run(write('a.txt', 'a'), write('.vscode/tasks.json', '{}'), write('.mcp.json', '{}'));
+  for (const { label } of changes()) await decide('accept', label);
+  await run(undo(), move('plain.txt', '.vscode/launch.json'), move('.vscode/a.json', 'a.json'));
+  expect(Object.fromEntries(changes().map(({ label, ownClickReason }) => [label, ownClickReason]))).toEqual({
+    'a.txt': undefined,
+    '.vscode/tasks.json': expect.stringContaining('tasks.json'),
+    '.mcp.json': expect.stringContaining('.mcp.json'),
+    '.vscode/launch.json': expect.stringContaining('launch.json'),
+    'a.json': expect.stringContaining('.vscode/a.json'),
+  });
+});
+
 test('it says what it leaves', async () => {
   const redline = await startRewind({ 'a.txt': TEN });
   await redline.run(bash('sed -i s/c/C/ a.txt; ln -s a.txt link'));
