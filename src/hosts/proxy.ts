@@ -3,7 +3,7 @@ export async function useProxy(env: NodeJS.ProcessEnv): Promise<void> {
   const httpProxy = env.http_proxy || env.HTTP_PROXY;
   const httpsProxy = env.https_proxy || env.HTTPS_PROXY;
   if (!httpProxy && !httpsProxy) return;
-  const { EnvHttpProxyAgent, setGlobalDispatcher } = await import('undici');
+  const { EnvHttpProxyAgent, setGlobalDispatcher } = (await import('undici')).default;
   const exempt = env.no_proxy || env.NO_PROXY || '';
   if (exempt.trim() === '*') return;
   // A proxy cannot reach this machine's own servers.

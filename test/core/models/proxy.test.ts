@@ -1,0 +1,48 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { call } from '../../fake/server';
+import { startProject } from '../../support/agent';
+import { runCommand } from '../../support/command';
+import { BEHIND_PROXY, makeCertificates, startProxy, startServer } from '../../support/wire';
+
+async function company() {
+  const project = await startProject();
+  const { authority, tls } = makeCertificates(project.base);
+  const proxy = await startProxy();
+  onTestFinished(proxy.close);
+  const behind = async (options = {}) => {
+    const server = await startServer({ ...options, tls });
+    onTestFinished(server.close);
+    return { ...server, host: `${BEHIND_PROXY}:${server.port}`, url: `https://${BEHIND_PROXY}:${server.port}` };
+  };
+  const env = { HTTPS_PROXY: proxy.url, HTTP_PROXY: proxy.url, NODE_EXTRA_CA_CERTS: authority };
+  const fetching = (url, more) => {
+    const fetch = call('WebFetch', { url, prompt: 'Read it.' });
+    project.fake.script(fetch, 'Done.');
+    const args = ['-p', 'Go', '--dangerously-skip-permissions'];
+    return runCommand(project, args, { env: { ...env, ...more } }).then(() => project.fake.resultOf(fetch));
+  };
+  return { project, proxy, behind, env, fetching };
+}
+
+test("model, MCP and fetch traffic go through the proxy and trust the company's authority", async () => {
+  const { project, proxy, behind, env } = await company();
+  const page = await behind({ pages: { '/': { greeting: 'from the page' } } });
+  const mcp = await behind({ replies: [(response) => response.writeHead(500).end()] });
+  const model = await behind({ replies: [[call('WebFetch', { url: page.url, prompt: 'Read it.' })]] });
+  const servers = JSON.stringify({ mcpServers: { team: { type: 'http', url: mcp.url } } });
+  const args = ['-p', 'Go', '--dangerously-skip-permissions', '--mcp-config', servers];
+  const { stdout } = await runCommand(project, args, { env: { ...env, ANTHROPIC_BASE_URL: model.url } });
+  expect(stdout).toBe('Hello.\n');
+  expect(JSON.stringify(model.posts()[1].body.messages)).toContain('from the page');
+  expect(mcp.posts()[0].body.method).toBe('initialize');
+  expect(new Set(proxy.asked)).toEqual(new Set([model.host, page.host, mcp.host]));
+});
+
+test('an unknown authority is refused, and this machine and NO_PROXY are reached directly', async () => {
+  const { proxy, behind, fetching } = await company();
+  const page = await behind({ pages: { '/': {} } });
+  expect((await fetching(page.url, { NODE_EXTRA_CA_CERTS: undefined })).text).toMatch(/certificate/);
+  expect([page.seen, proxy.asked]).toEqual([[], [page.host]]);
+  await fetching(page.url, { NO_PROXY: BEHIND_PROXY });
+  expect(proxy.asked).toEqual([page.host]);
+});
