@@ -1,4 +1,5 @@
 // Runs test/extension/index.ts, or the module given, inside an extension host. dist/ must be built.
+import fs from 'node:fs';
 import path from 'node:path';
 import { downloadAndUnzipVSCode, runTests, TestRunFailedError } from '@vscode/test-electron';
 import { FOR_NODE } from './lib/build-options.js';
@@ -27,6 +28,7 @@ await main(async ([suite = 'test/extension/index.ts']) => {
   process.on('exit', scratch.remove);
   const [data, extensions] = ['data', 'extensions'].map((name) => path.join(scratch.base, name));
   writeSettings(data, 'User', QUIET_SETTINGS);
+  fs.cpSync(inRoot('test/extension/vendor'), path.join(extensions, 'test.vendor-1.0.0'), { recursive: true });
   // `runTests` adds to this process's environment, so each of its variables has to be taken away by name.
   const nothing = Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined]));
   try {
