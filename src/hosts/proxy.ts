@@ -3,12 +3,12 @@ export async function useProxy(env: NodeJS.ProcessEnv): Promise<void> {
   const httpProxy = env.http_proxy || env.HTTP_PROXY;
   const httpsProxy = env.https_proxy || env.HTTPS_PROXY;
   if (!httpProxy && !httpsProxy) return;
-  const { EnvHttpProxyAgent, setGlobalDispatcher } = (await import('undici')).default;
   const exempt = env.no_proxy || env.NO_PROXY || '';
   if (exempt.trim() === '*') return;
   // A proxy cannot reach this machine's own servers.
   const noProxy = `localhost,127.0.0.1,[::1],${exempt}`;
-  setGlobalDispatcher(new EnvHttpProxyAgent({ httpProxy: urlOf(httpProxy), httpsProxy: urlOf(httpsProxy), noProxy }));
+  const { dispatchThrough } = await import('./proxy-agent');
+  dispatchThrough({ httpProxy: urlOf(httpProxy), httpsProxy: urlOf(httpsProxy), noProxy });
 }
 
 function urlOf(address = ''): string {
