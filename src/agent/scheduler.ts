@@ -78,18 +78,22 @@ export class Scheduler {
   compact(focus: string | undefined): void {
     if (this.running) throw new Error('Wait for the turn to end, or stop it, and then compact.');
     if (!this.parts.journal.state.prefix) throw new Error('There is nothing to compact yet.');
-    this.start((signal) => compact(this.parts, { focus, manual: true }, signal));
+    this.start((signal) => compact(this.parts, { focus, manual: true }, signal), false);
   }
 
-  private start(work: (signal: AbortSignal) => Promise<void>): void {
+  private start(work: (signal: AbortSignal) => Promise<void>, isTurn = true): void {
     if (this.running || this.closed) return;
     this.parts.checkpoints.assertNotRewinding();
     const stopper = new AbortController();
     this.parts.journal.setStatus({ working: true });
-    this.running = { stopper, finished: this.runToEnd(work, stopper.signal) };
+    this.running = { stopper, finished: this.runToEnd(work, stopper.signal, isTurn) };
   }
 
-  private async runToEnd(work: (signal: AbortSignal) => Promise<void>, signal: AbortSignal): Promise<void> {
+  private async runToEnd(
+    work: (signal: AbortSignal) => Promise<void>,
+    signal: AbortSignal,
+    isTurn: boolean,
+  ): Promise<void> {
     const { journal, workspace } = this.parts;
     let failed = false;
     try {
@@ -106,7 +110,8 @@ export class Scheduler {
     this.running = undefined;
     // After an error, or at the spending cap, what is queued waits for Continue.
     const { queue, readOnly } = journal.view.status;
-    const mayGoOn = !failed && !readOnly && (signal.aborted || !journal.state.turnOpen);
+    const isQueueDue = !isTurn && queue.length > 0;
+    const mayGoOn = !failed && !readOnly && (signal.aborted || !journal.state.turnOpen || isQueueDue);
     if (queue.length > 0 && mayGoOn) this.startTurn(signal.aborted);
     else if (mayGoOn) this.wake();
     if (mayGoOn && !signal.aborted) this.catchUpOnHooks();

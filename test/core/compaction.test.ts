@@ -122,6 +122,16 @@ describe('compaction', () => {
     expect(fake.whole()).toContain('1\ta word');
   });
 
+  test('a message sent meanwhile goes next, also when the last turn was cut short', async () => {
+    const { fake, turn, handle, send, idle, items } = await startAgent({ fakeOptions: { otherwise: 'Done.' } });
+    await turn({ status: 400, message: 'No.' });
+    await handle({ type: 'compact' });
+    send('Meanwhile.');
+    await idle();
+    expect(items('summary')).toHaveLength(1);
+    expect(fake.newest()).toMatch(/<summary>[^]*Meanwhile\.$/);
+  });
+
   test('it can be stopped', async () => {
     const { fake, turn, handle, idle, items, status } = await startAgent();
     await turn();
