@@ -21,6 +21,16 @@ test('the log is private, holds no key, and is listed under its first words', as
   expect(await agent.library.list()).toMatchObject([{ id, title: 'Go.' }]);
 });
 
+test('a conversation that lay untouched for years is kept, and goes on', async () => {
+  const { file, id, open, fake } = await savedConversation();
+  fs.utimesSync(file, new Date(2001, 0), new Date(2001, 0));
+  const other = await open();
+  await other.turn();
+  expect((await other.agent.library.list()).at(-1).id).toBe(id);
+  await (await open(id)).turn();
+  expect(fake.requests.at(-1).body.messages).toHaveLength(5);
+});
+
 test('a conversation with no message leaves nothing, yet keeps its choices for the first one', async () => {
   const { handle, agent, turn, conversation, open } = await startAgent();
   await handle({ type: 'setMode', mode: 'acceptEdits' });

@@ -76,6 +76,21 @@ test('Alt+Enter queues, a queued message moves and comes back, and Escape closes
   expect(sent('stop')).toEqual([]);
 });
 
+test('/model chooses the model, and a retry counts down until Stop', async () => {
+  const { page, ask, button, shows, fake } = await openPanel({
+    script: [{ status: 529, headers: { 'retry-after': '200' } }],
+  });
+  await ask('/model claude-haiku-4-5');
+  await ask();
+  const countdown = page.getByText(/overloaded.*Retrying in/).first();
+  const first = await countdown.textContent();
+  await eventually(async () => expect(await countdown.textContent()).not.toBe(first));
+  await button('Stop').click();
+  await shows('The last turn did not finish.');
+  expect(await countdown.count()).toBe(0);
+  expect(fake.requests.map(({ body }) => body.model)).toEqual([expect.stringContaining('claude-haiku-4-5')]);
+});
+
 test('compaction shows while it runs, and a notice offers Plan and Rewind', async () => {
   const { ask, shows, button, post, controller } = await openPanel({ script: ['Done.', stall] });
   await ask();
