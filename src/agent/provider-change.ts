@@ -3,6 +3,12 @@ import type { Journal } from './journal';
 import type { Model, Offer } from './model/model';
 import { availableModel } from './model/stand-in';
 
+/** Below this, the system prompt and the tools leave little room for any work. */
+const SMALL_CONTEXT_TOKENS = 16_000;
+
+/** By conversation, the model that its user was last warned about. */
+const warned = new WeakMap<Journal, string>();
+
 interface Parts {
   journal: Journal;
   model: Model;
@@ -28,8 +34,20 @@ export async function showModels({ journal, model }: Parts): Promise<Offer | und
 export async function followProvider(parts: Parts): Promise<void> {
   const provider = (await showModels(parts))?.provider;
   const { journal } = parts;
+  warnOfSmallContext(journal);
   if (!provider || provider === journal.state.provider) return;
   journal.record({ type: 'repair', mediaIn: [], provider });
   if (journal.state.answeredBy)
     journal.notify('info', "The provider has changed, so the model's earlier thinking is left out from here on.");
+}
+
+/** Some servers cut a prompt that does not fit, and say nothing. */
+function warnOfSmallContext(journal: Journal): void {
+  const { id, contextTokens } = modelInfo(journal.state.preferences.model, journal.view.status.models);
+  if (contextTokens >= SMALL_CONTEXT_TOKENS || warned.get(journal) === id) return;
+  warned.set(journal, id);
+  journal.notify(
+    'warning',
+    `${id} runs with a context of ${contextTokens} tokens, so it may not see all of a request. Give it 32,000 or more.`,
+  );
 }

@@ -27,7 +27,7 @@ export async function startServer({ pages = {}, replies = [], tls = undefined } 
   const respond = async (request, response) => {
     const { method, url, headers } = request;
     const raw = await text(request);
-    seen.push({ method, url, headers, body: raw && JSON.parse(raw) });
+    seen.push({ method, url, headers, body: raw.startsWith('{') ? JSON.parse(raw) : raw });
     if (method === 'GET') {
       response.writeHead(pages[url] ? 200 : 404, { 'content-type': 'application/json' });
       return response.end(JSON.stringify(pages[url] ?? {}));

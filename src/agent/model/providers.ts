@@ -10,12 +10,12 @@ import {
 } from './model';
 import type { Routes } from './routes';
 
-/** A local server's list changes as models are pulled and loaded. */
 const LIST_LIFETIME_MS = 60_000;
 
 /** The model port of every host. It looks the route up for each request, so a new key or provider works at once. */
 export class Providers implements Model {
   private opened?: { key: string; model: Model };
+  private lastModel?: string;
   private listed?: { key: string; until: number; models: ModelInfo[] };
 
   constructor(
@@ -39,15 +39,23 @@ export class Providers implements Model {
     const { provider } = target;
     const route = provider === 'anthropic' ? undefined : await this.routes.routeTo(target);
     if (!route?.models) return { provider };
-    if (this.listed?.key !== route.key || Date.now() > this.listed.until || this.listed.models.length === 0)
-      this.listed = { key: route.key, models: await route.models(), until: Date.now() + LIST_LIFETIME_MS };
-    return { provider, models: this.listed.models };
+    const known = this.listed?.key === route.key ? this.listed : undefined;
+    if (known?.models.length && Date.now() < known.until) return { provider, models: known.models };
+    // With a list in hand, a server that fails for a moment is left to the request's own retries.
+    const models = await route.models().catch((error: unknown) => {
+      if (!known) throw error;
+      return known.models;
+    });
+    this.listed = { key: route.key, models, until: Date.now() + LIST_LIFETIME_MS };
+    return { provider, models };
   }
 
   async stream(request: ModelRequest, signal: AbortSignal, onEvent: (event: StreamEvent) => void): Promise<Reply> {
     const route = await this.route();
     if (this.opened?.key !== route.key) this.opened = { model: await route.open(), key: route.key };
     const { model } = this.opened;
+    const isFirstUse = this.lastModel !== request.model;
+    this.lastModel = request.model;
     try {
       return await model.stream(request, signal, onEvent).catch((error: unknown) => {
         if (!route.renew || !isAboutCredentials(error)) throw error;
@@ -58,6 +66,9 @@ export class Providers implements Model {
       if (!isAboutCredentials(error) || route.renew) throw error;
       const isAnthropic = (await this.routes.target()).provider === 'anthropic';
       throw isAnthropic ? new ModelError(`${error.message} ${this.howToConnect}`, 'credentials') : error;
+    } finally {
+      // A local server tells a model's real context size only once it has loaded it.
+      if (isFirstUse && this.listed) this.listed.until = 0;
     }
   }
 }

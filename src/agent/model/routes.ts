@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Settings } from '../../context/settings/settings';
 import { isProvider, PROVIDERS, type ProviderId } from '../../protocol/providers';
+import { unlessAborted } from '../../workspace/language';
 import {
   addressProblem,
   baseUrlFrom,
@@ -87,10 +88,11 @@ export class Routes {
     if (helper) {
       const { KeyHelper } = await import('./key-helper');
       const keys = (this.keyHelper ??= new KeyHelper());
-      const stream: Model['stream'] = async (...request) => {
-        const apiKey = await keys.key(helper, env);
+      const stream: Model['stream'] = async (request, signal, onEvent) => {
+        const apiKey = (await unlessAborted(keys.key(helper, env), signal)) ?? '';
+        signal.throwIfAborted();
         const route = direct({ baseUrl, credential: { apiKey }, headers: { 'x-api-key': apiKey, ...headers } });
-        return (await route.open()).stream(...request);
+        return (await route.open()).stream(request, signal, onEvent);
       };
       const key = JSON.stringify([baseUrl, helper, env]);
       return { key, open: () => Promise.resolve({ stream }), renew: () => keys.forget() };

@@ -59,6 +59,8 @@ export class Keys {
     void check();
     return vscode.Disposable.from(
       this.secrets.onDidChange(check),
+      vscode.workspace.onDidSaveTextDocument(({ fileName }) => fileName.endsWith('settings.json') && check()),
+      vscode.lm.onDidChangeChatModels(check),
       vscode.workspace.onDidChangeConfiguration(
         (event) => ['redline.baseUrl', 'redline.provider'].some((name) => event.affectsConfiguration(name)) && check(),
       ),

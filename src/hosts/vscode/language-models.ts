@@ -5,6 +5,7 @@ import { plainRequest } from '../../agent/model/plain';
 import { isObject } from '../../context/settings/file';
 import { plainModel, type ModelInfo } from '../../protocol/models';
 import { messageOf } from '../../protocol/wording';
+import { unlessAborted } from '../../workspace/language';
 
 type Block = Anthropic.ContentBlockParam;
 type Part = vscode.LanguageModelInputPart;
@@ -36,7 +37,6 @@ export const editorModel: Model = {
       inputSchema,
     }));
     const cancellation = new vscode.CancellationTokenSource();
-    const stopped = new Promise<never>((_, reject) => cancellation.token.onCancellationRequested(reject));
     const cancel = (): void => cancellation.cancel();
     signal.addEventListener('abort', cancel);
     try {
@@ -44,7 +44,8 @@ export const editorModel: Model = {
       const options = { tools: declared, justification: 'Redline answers your messages with this model.' };
       const response = chat.sendRequest(sent, options, cancellation.token);
       // Stop does not wait for a provider that ignores the token.
-      const reply = await Promise.race([gather(response, signal, onEvent), stopped]);
+      const reply = await unlessAborted(gather(response, signal, onEvent), signal);
+      if (!reply) throw signal.reason;
       const [input, output] = [tokensIn([system, tools, messages]), tokensIn(reply.content)];
       return { ...reply, usage: { input, output, cacheRead: 0, cacheWrite: 0, costUsd: 0 } };
     } catch (error) {

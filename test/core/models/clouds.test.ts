@@ -4,6 +4,7 @@ import { modelInfo } from '../../../src/protocol/models';
 import { FAKE_KEY } from '../../fake/server';
 import { startAgent, startProject } from '../../support/agent';
 import { runCommand } from '../../support/command';
+import { writeFiles } from '../../support/scratch';
 import { serve } from './serve';
 
 /** One message of AWS's binary event stream. */
@@ -101,17 +102,31 @@ test('Foundry, chosen in the settings', async () => {
   });
 });
 
-test('each cloud works in the built command', async () => {
+test('each cloud signs in and answers in the built command', async () => {
   const server = await serve({ replies: [bedrockReply] });
+  const grant = (response) =>
+    response.writeHead(200, { 'content-type': 'application/json' }).end('{"access_token":"granted"}');
+  const tokens = await serve({ replies: [grant] });
   const project = await startProject({
     homeFiles: { '.aws/credentials': '[default]\naws_access_key_id = FILEKEY\naws_secret_access_key = s\n' },
   });
+  writeFiles(project.home, {
+    identity: 'who-i-am',
+    '.config/gcloud/application_default_credentials.json': {
+      type: 'external_account',
+      audience: 'tests',
+      subject_token_type: 'urn:ietf:params:oauth:token-type:jwt',
+      token_url: tokens.url,
+      credential_source: { file: `${project.home}/identity` },
+    },
+  });
   for (const env of [
     bedrock(server),
-    { ...vertex(server), CLAUDE_CODE_SKIP_VERTEX_AUTH: '1' },
+    vertex(server),
     { REDLINE_PROVIDER: 'foundry', ANTHROPIC_FOUNDRY_BASE_URL: server.url, ANTHROPIC_FOUNDRY_API_KEY: 'azure' },
   ])
     expect(await runCommand(project, ['-p', 'Hi'], { env })).toEqual({ code: 0, stdout: 'Hello.\n', stderr: '' });
+  expect(server.seen[1].headers.authorization).toBe('Bearer granted');
 });
 
 test.each([

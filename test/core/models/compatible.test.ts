@@ -85,3 +85,15 @@ test("the classifier and a subagent's alias use the conversation's model, and We
   expect(items('tool')[0].state).toBe('done');
   expect(JSON.stringify(server.posts().at(-1).body.messages.at(-1))).toContain('Ollama has no web search');
 });
+
+test('the size that a model was loaded with replaces the assumed one, and a small one is pointed out once', async () => {
+  const pages = listing({ id: 'coder' });
+  const server = await serve({ pages });
+  const { turn, status, notices } = await startAgent({ env: envFor(server) });
+  await turn();
+  expect(status().models[0].contextTokens).toBe(32_768);
+  pages['/api/ps'] = { models: [{ name: 'coder', context_length: 4096 }] };
+  await turn();
+  await turn();
+  expect(notices()).toEqual([expect.stringContaining('context of 4096 tokens')]);
+});

@@ -6,7 +6,7 @@ import { Routes } from '../../../src/agent/model/routes';
 import { Settings } from '../../../src/context/settings/settings';
 import { Credentials } from '../../../src/hosts/vscode/credentials';
 import { FAKE_KEY } from '../../fake/server';
-import { startAgent } from '../../support/agent';
+import { eventually, startAgent } from '../../support/agent';
 import { writeFiles } from '../../support/scratch';
 import { serve } from './serve';
 
@@ -150,4 +150,15 @@ test("a profile's token is sent, and a missing profile is named", async () => {
   await turn();
   expect(server.seen).toMatchObject([{ headers: { authorization: `Bearer ${FAKE_KEY}` } }]);
   expect(fake.requests).toEqual([]);
+});
+
+test('Stop does not wait for apiKeyHelper', async () => {
+  const settings = { apiKeyHelper: 'mkfifo gate; cat gate' };
+  const { send, handle, conversation, home, status } = await startAgent({ settings, env: NO_KEY });
+  send();
+  await eventually(() => expect(fs.existsSync(path.join(home, 'gate'))).toBe(true));
+  await handle({ type: 'stop' });
+  await conversation.whenIdle();
+  expect(status().working).toBe(false);
+  fs.writeFileSync(path.join(home, 'gate'), 'key');
 });
