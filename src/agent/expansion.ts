@@ -69,6 +69,11 @@ export class PromptCommands {
   }
 }
 
+/** No skill can be typed by this name. */
+export function isReserved(name: string): boolean {
+  return name === INIT.name || isFixed(name);
+}
+
 function isFixed(name: string): boolean {
   return SLASH_COMMANDS.some((command) => command.name === name);
 }

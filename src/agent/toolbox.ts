@@ -71,6 +71,10 @@ export class Toolbox {
     return [{ key: LIST_KEY, layer: 3, label: 'Deferred tools', why: 'Only named until the agent needs one', text }];
   }
 
+  has(name: string): boolean {
+    return this.get(name) !== undefined;
+  }
+
   isReadOnly(name: string): boolean {
     return this.get(name)?.readOnly ?? false;
   }

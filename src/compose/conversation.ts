@@ -53,7 +53,11 @@ export async function openConversation(
   const model = modelInfo(
     preferences.model ?? (ownEnvironment(host.env, settings).ANTHROPIC_MODEL || settings.model) ?? DEFAULT_MODEL,
   ).id;
-  const defaults = { mode: startingMode(settings, preferences.mode), model, effort: preferences.effort };
+  const defaults = {
+    mode: startingMode(settings, preferences.mode),
+    model,
+    effort: preferences.effort ?? settings.effort,
+  };
   const journal = new Journal(id, store.log(id), paths.folder, defaults);
 
   const conversationFiles = composeFiles({ ...shared, commandEnv: () => extended.commandEnv() }, journal);
@@ -178,6 +182,7 @@ export async function openConversation(
       ...gathering,
       mcp: shared.mcp,
       agents: agents.catalog,
+      hasTool: (name) => parts.toolbox.has(name),
       extensions: shared.extensions,
       ripgrep: host.ripgrep,
       commandEnv: shared.commandEnv,

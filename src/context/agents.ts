@@ -9,7 +9,7 @@ import { statOf } from '../workspace/disk';
 import { repositoryOf } from '../workspace/git';
 import { isInside, realPath, type Paths } from '../workspace/paths';
 import { BUILT_IN_AGENTS } from './agents-built-in';
-import { fieldLine } from './config-problems';
+import { fieldLine, type ConfigProblem } from './config-problems';
 import { parseFrontmatter, type Frontmatter } from './frontmatter';
 import { parseHooks, type Hook } from './hooks';
 import { withVariables } from './plugins';
@@ -25,6 +25,7 @@ export interface AgentDefinition {
   file?: string;
   /** Absent when it has every tool. */
   tools?: string[];
+  toolsLine?: number;
   disallowedTools?: string[];
   model?: string;
   effort?: Effort;
@@ -38,16 +39,10 @@ export interface AgentDefinition {
   hooks?: Hook[];
 }
 
-export interface AgentProblem {
-  file: string;
-  line: number;
-  text: string;
-}
-
 export interface AgentCatalog {
   /** Sorted by name. */
   agents: AgentDefinition[];
-  problems: AgentProblem[];
+  problems: ConfigProblem[];
   untrusted: TrustItem[];
 }
 
@@ -81,7 +76,7 @@ const FIELDS = (
 /** Reads the files afresh, from disk only. A broken one costs nothing but itself. */
 export async function loadAgents(places: AgentPlaces): Promise<AgentCatalog> {
   const found = new Map<string, AgentDefinition>();
-  const problems: AgentProblem[] = [];
+  const problems: ConfigProblem[] = [];
   const untrusted: TrustItem[] = [];
   const own = [path.join(places.managedFolder, '.claude'), places.claudeHome].map((folder) =>
     realPath(path.join(folder, 'agents')),
@@ -100,7 +95,7 @@ export async function loadAgents(places: AgentPlaces): Promise<AgentCatalog> {
         if (waits) untrusted.push(item);
         found.set(name, { ...agent, name, hooks: waits ? [] : agent.hooks });
       } catch (error) {
-        problems.push({ file, line: 1, text: `This agent is not loaded. ${messageOf(error)}` });
+        problems.push({ level: 'error', file, line: 1, cause: `This agent is not loaded. ${messageOf(error)}` });
       }
     }
   }
@@ -144,7 +139,7 @@ async function markdownFiles(place: string, depth = 0): Promise<string[]> {
 async function readAgent(
   file: string,
   { variables }: AgentRoot,
-  problems: AgentProblem[],
+  problems: ConfigProblem[],
 ): Promise<AgentDefinition & { hooksText?: string }> {
   const saved = (await readText(file)) ?? '';
   const fields = await parseFrontmatter(saved);
@@ -152,7 +147,7 @@ async function readAgent(
   if (!name || !description) throw new Error('It needs a name and a description, between two lines of "---".');
   if (/[:\n]/.test(name)) throw new Error('Its name cannot hold a colon or a line break.');
   const ignore = (key: string, why: string): void => {
-    problems.push({ file, line: fieldLine(saved, key), text: `"${key}" is ignored: ${why}` });
+    problems.push({ level: 'warning', file, line: fieldLine(saved, key), cause: `"${key}" is ignored: ${why}` });
   };
   const oneOf = <Value extends string>(key: string, values: readonly Value[]): Value | undefined => {
     const given = fields.text(key)?.trim();
@@ -165,7 +160,7 @@ async function readAgent(
   if (!(maxTurns >= 1)) ignore('maxTurns', 'it must be a number from 1 up.');
   if (variables && fields.values.hooks) ignore('hooks', "a plugin's agent cannot have any.");
   const set = await parseHooks(variables ? undefined : fields.values.hooks, { file }, () => fieldLine(saved, 'hooks'));
-  problems.push(...set.problems.map(({ line = 1, cause }) => ({ file, line, text: cause })));
+  problems.push(...set.problems);
   return {
     name,
     description,
@@ -174,6 +169,7 @@ async function readAgent(
     file,
     prompt: withVariables(fields.body.trim(), variables ?? {}),
     tools: toolNames(fields, 'tools'),
+    toolsLine: fieldLine(saved, 'tools'),
     disallowedTools: toolNames(fields, 'disallowedTools'),
     model: fields.text('model')?.trim(),
     effort: oneOf('effort', EFFORTS),

@@ -11,7 +11,7 @@ import { stampOf, type SettingsLoader } from './settings/loader';
 import type { Settings } from './settings/settings';
 import { trustItem } from './settings/trust';
 import { readSkill, type Skill, type SkillPlace } from './skills';
-import { findSkills } from './skills-search';
+import { findSkills, skillFoldersAbove } from './skills-search';
 
 export interface ExtensionPlaces {
   settings: SettingsLoader;
@@ -38,6 +38,9 @@ export interface SkillSet {
 
 /** The hooks, plugins and skills on disk. A file is read again only when it has changed. */
 export class Extensions {
+  /** Those below a root that have skills of their own, and in which a file has been used. */
+  readonly subfolders = new Set<string>();
+  private readonly lookedBeside = new Set<string>();
   private cached?: { settings: Promise<Settings>; stamp: string; loading: Promise<Configured>; loaded?: Configured };
   private readonly skillFiles = new Map<string, { stamp: string; skill: Promise<Skill> }>();
 
@@ -61,11 +64,24 @@ export class Extensions {
     return this.cached?.loaded?.hooks.some((hook) => hook.event === event) ?? true;
   }
 
+  /** Takes in the skills of the folders between these files and their root. */
+  lookBeside(files: Iterable<string>): void {
+    for (const file of files) {
+      if (this.lookedBeside.has(file)) continue;
+      this.lookedBeside.add(file);
+      for (const folder of skillFoldersAbove(file, this.places.paths.roots)) this.subfolders.add(folder);
+    }
+  }
+
   async skills(): Promise<SkillSet> {
     const { paths, claudeHome, restricted, trust, settings: loader } = this.places;
     const { plugins, settings } = await this.load();
     const own = [path.join(loader.managedFolder, '.claude'), claudeHome];
-    const places = findSkills({ own, projectFolders: restricted() ? [] : paths.roots, plugins });
+    const places = findSkills({
+      own,
+      projectFolders: restricted() ? [] : [...paths.roots, ...this.subfolders],
+      plugins,
+    });
     const set: SkillSet = { skills: [], untrusted: [], problems: [] };
     if (places.length === 0) return set;
     const approved = trust.approved();

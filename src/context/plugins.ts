@@ -25,8 +25,12 @@ export interface PluginSet {
   problems: ConfigProblem[];
 }
 
-const UNSUPPORTED_KEYS = ['lspServers', 'outputStyles', 'userConfig', 'channels', 'monitors'];
-const UNSUPPORTED_FILES = ['.lsp.json', 'output-styles'];
+const KNOWN_KEYS = [
+  ...['name', 'skills', 'commands', 'agents', 'hooks', 'mcpServers'],
+  // These describe a plugin to people, and ask nothing of Redline.
+  ...['$schema', 'displayName', 'version', 'description', 'author', 'homepage', 'repository', 'license', 'keywords'],
+];
+const UNSUPPORTED_FILES = ['.lsp.json', 'output-styles', 'monitors', 'settings.json'];
 const installSchema = z.object({ installPath: z.string(), projectPath: z.string().optional() });
 
 export function installedPluginsFile(claudeHome: string): string {
@@ -95,7 +99,7 @@ async function readPlugin(id: string, root: string, claudeHome: string, problems
     return found.map(({ file, values }) => ({ file, values: isObject(values[key]) ? values[key] : values }));
   };
 
-  for (const key of UNSUPPORTED_KEYS.filter((each) => each in manifest))
+  for (const key of Object.keys(manifest).filter((each) => !KNOWN_KEYS.includes(each)))
     await report('warning', key, `Redline does not support "${key}" in a plugin, and ignores it.`);
   for (const file of UNSUPPORTED_FILES.map((name) => path.join(root, name)).filter(statOf))
     problems.push({ level: 'warning', file, cause: 'Redline does not support this part of a plugin.' });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { statOf } from '../workspace/disk';
 import { repositoryOf } from '../workspace/git';
-import { realPath } from '../workspace/paths';
+import { isInside, realPath } from '../workspace/paths';
 import type { Plugin } from './plugins';
 import type { SkillPlace } from './skills';
 
@@ -39,11 +39,24 @@ export function findSkills({ own, projectFolders, plugins }: SkillRoots): SkillP
   return places.filter(({ file }) => !seen.has(realPath(file)) && seen.add(realPath(file)));
 }
 
+/** Neither a dependency's skills count, nor a worktree's copies. */
+export function skillFoldersAbove(file: string, roots: string[]): string[] {
+  const root = roots.find((each) => isInside(each, file));
+  const names = root ? path.relative(root, file).split(path.sep).slice(0, -1) : [];
+  if (!root || names.includes('node_modules') || names.includes('.claude')) return [];
+  const folders = names.map((_, index) => path.join(root, ...names.slice(0, index + 1)));
+  return folders.filter((folder) => statOf(path.join(folder, '.claude', 'skills')));
+}
+
+export function skillFileIn(folder: string): string | undefined {
+  return namesIn(folder).find((file) => file.toLowerCase() === 'skill.md');
+}
+
 function skillsIn(folder: string, origin: Origin): SkillPlace[] {
   // A plugin's manifest may name the folder of one skill.
   const candidates = [...(origin.plugin ? [folder] : []), ...namesIn(folder).map((name) => path.join(folder, name))];
   return candidates.flatMap((each) => {
-    const name = namesIn(each).find((file) => file.toLowerCase() === 'skill.md');
+    const name = skillFileIn(each);
     return name ? { ...origin, file: path.join(each, name), name: path.basename(each), isCommand: false } : [];
   });
 }
@@ -57,7 +70,7 @@ function commandsIn(place: string, names: string[], origin: Origin): SkillPlace[
   return namesIn(place).flatMap((name) => commandsIn(path.join(place, name), [...names, name], origin));
 }
 
-function namesIn(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   try {
     const names = statOf(folder)?.isDirectory() ? fs.readdirSync(folder) : [];
     return names.filter((name) => !name.startsWith('.') && name !== 'node_modules').sort();

@@ -22,6 +22,9 @@ export interface HookedCallParts {
   signal: AbortSignal;
 }
 
+/** They change files, and no hook that was written for Claude Code names them. */
+const OWN_EDITORS = ['Move', 'Delete', 'LSP', 'UndoFileChanges'];
+
 /** The hooks of one call. They change `call` in place, and the gate decides on what it holds then. */
 export class HookedCall {
   private startedAt = 0;
@@ -36,7 +39,8 @@ export class HookedCall {
     const { dispatcher, edits, signal } = this.parts;
     if (dispatcher.halted) return refused('Not run, because a hook ended the turn.', 'not run');
     await edits.settle(signal);
-    const refusal = await this.decideBy(await this.find('PreToolUse'), { tool_use_id: this.call.id });
+    const own = await this.find('PreToolUse');
+    const refusal = (await this.decideBy(own, { tool_use_id: this.call.id })) ?? (await this.guardAsEdit(own));
     const beforeAsking = await this.find('PermissionRequest');
     if (beforeAsking.length > 0)
       this.call.beforeAsking = (rules) => this.decideBy(beforeAsking, { permission_suggestions: suggested(rules) });
@@ -94,7 +98,7 @@ export class HookedCall {
     const { dispatcher, prepare, signal } = this.parts;
     const answer = await dispatcher.fire(hooks, { ...this.fields(), ...more }, signal);
     const objection = answer.objection ?? answer.halt;
-    if (objection) return refused(`One of the user's hooks blocked this: ${objection}`, `blocked: ${objection}`);
+    if (objection) return blocked(objection);
     if (answer.updatedInput) {
       call.prepared = await prepare(answer.updatedInput).catch((error: unknown) => {
         throw new Error(`A hook replaced the input with one that does not work. ${messageOf(error)}`);
@@ -107,6 +111,23 @@ export class HookedCall {
     return undefined;
   }
 
+  /** The hooks of Edit hear of each file as of an empty edit. They can block the call or ask, but not allow it. */
+  private async guardAsEdit(heard: Hook[]): Promise<Clearance | undefined> {
+    const { call } = this;
+    const { dispatcher, signal } = this.parts;
+    for (const file of (OWN_EDITORS.includes(call.name) && call.prepared.access.edits) || []) {
+      const input = { file_path: file.named, old_string: '', new_string: '' };
+      const found = await dispatcher.find('PreToolUse', { tool: 'Edit', input, access: { edits: [file] } });
+      const guards = found.filter((hook) => !heard.includes(hook));
+      const fields = { tool_name: 'Edit', tool_input: input, tool_use_id: call.id };
+      const { objection, halt, permission } = await dispatcher.fire(guards, fields, signal);
+      const reason = objection ?? halt;
+      if (reason) return blocked(reason);
+      if (permission?.verdict === 'ask') call.hook = permission;
+    }
+    return undefined;
+  }
+
   private find(event: HookEvent): Promise<Hook[]> {
     const { name, input, prepared } = this.call;
     return this.parts.dispatcher.find(event, { tool: name, input, access: prepared.access });
@@ -115,6 +136,10 @@ export class HookedCall {
   private fields(): Pick<FinishedCall, 'tool_name' | 'tool_input'> {
     return { tool_name: this.call.name, tool_input: inputOf(this.call, this.parts.paths) };
   }
+}
+
+function blocked(objection: string): Clearance {
+  return refused(`One of the user's hooks blocked this: ${objection}`, `blocked: ${objection}`);
 }
 
 function suggested(rules: string[]): object[] {

@@ -48,29 +48,37 @@ export class Hooks {
     return new Hooks(this.parts, scope, this.edits);
   }
 
-  /** Start hooks wait for the first turn, or for trust, and then run once. */
   async startTurn(signal: AbortSignal): Promise<void> {
-    const { journal, agent } = this.scope;
     clearTimeout(this.idleTimer);
     this.dispatcher.halted = false;
+    await this.greet(signal);
+  }
+
+  /** Start hooks wait for the first message, or for trust, and then run once. Gives their reason to halt, if any. */
+  private async greet(signal: AbortSignal): Promise<string | undefined> {
+    const { journal, agent } = this.scope;
     const source = (this.source ??= journal.state.prefix ? 'resume' : 'startup');
     const found = await this.dispatcher.find(agent ? 'SubagentStart' : 'SessionStart', agent?.type ?? source);
     const hooks = found.filter(({ key }) => !this.greeted.has(key));
     for (const { key } of hooks) this.greeted.add(key);
     const fields = agent ? {} : { source, model: journal.state.preferences.model };
-    this.showObjection(await this.dispatcher.fire(hooks, fields, signal));
+    const answer = await this.dispatcher.fire(hooks, fields, signal);
+    this.showObjection(answer);
+    return answer.halt;
   }
 
   /** Gives the reason to discard the message, if there is one. */
   async objectionTo(prompt: string, signal: AbortSignal): Promise<string | undefined> {
     this.blockedStops = 0;
-    const hooks = await this.dispatcher.find('UserPromptSubmit');
     const { halted } = this;
+    // A message's hooks, and the commands of its skill, count on what the start hooks have set up.
+    const haltAtStart = await this.greet(signal);
+    const hooks = haltAtStart ? [] : await this.dispatcher.find('UserPromptSubmit');
     const { objection, halt, context } = await this.dispatcher.ask(hooks, { prompt }, signal);
     if (context && !objection && !halt) this.dispatcher.tell('UserPromptSubmit', context);
     // What it halts is this message, not a turn that is under way.
     this.dispatcher.halted = halted;
-    return objection ?? halt;
+    return haltAtStart ?? objection ?? halt;
   }
 
   around(call: RunnableCall, prepare: (input: unknown) => Promise<PreparedCall>, signal: AbortSignal): HookedCall {

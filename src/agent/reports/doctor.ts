@@ -3,7 +3,7 @@ import { counted, messageOf } from '../../protocol/wording';
 import { statOf } from '../../workspace/disk';
 import { versionOf } from '../../workspace/versions';
 import { ModelError } from '../model/model';
-import { extensionFiles } from './extensions';
+import { agentFiles, extensionFiles, ignoredParts } from './extensions';
 import { opening, standingFiles, type ReportFacts } from './facts';
 import { mcpRows } from './mcp';
 
@@ -34,6 +34,7 @@ const CHECKS: Check[] = [
   { title: 'MCP', run: mcpRows },
   { title: 'Agents', run: agentFiles },
   { title: 'Skills, hooks and plugins', run: extensionFiles },
+  { title: 'Ignored configuration', run: ignoredParts },
 ];
 
 export async function doctorReport(facts: ReportFacts): Promise<ReportRow[]> {
@@ -99,15 +100,4 @@ async function instructionFiles(facts: ReportFacts): Promise<string | ReportRow[
     const file = facts.paths.resolve(detail.split(' is left out')[0]!).real;
     return { level: 'warning', title: 'Instructions', detail, action: statOf(file) && opening(file) };
   });
-}
-
-async function agentFiles({ agents: load, paths }: ReportFacts): Promise<string | ReportRow[]> {
-  const { agents, problems } = await load();
-  if (problems.length === 0) return `${counted(agents.length, 'type')} of agent.`;
-  return problems.map(({ file, line, text }) => ({
-    level: 'warning',
-    title: paths.label(file),
-    detail: text,
-    action: opening(file, line),
-  }));
 }

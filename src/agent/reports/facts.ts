@@ -10,6 +10,7 @@ import { guardOf, type GatheringOptions } from '../gathering';
 /** What a report can look at. */
 export interface ReportFacts extends GatheringOptions {
   agents: () => Promise<AgentCatalog>;
+  hasTool: (name: string) => boolean;
   extensions: Extensions;
   mcp: McpServers;
   ripgrep: () => Promise<string>;

@@ -3,14 +3,14 @@ import type { Hook } from '../../context/hooks';
 import type { Skill } from '../../context/skills';
 import { reminder } from '../../context/tags';
 import { modelInfo } from '../../protocol/models';
-import { parseSlash, SLASH_COMMANDS } from '../../protocol/slash';
+import { parseSlash } from '../../protocol/slash';
 import { listed } from '../../protocol/wording';
 import type { ContextItem, UserMessage } from '../../store/entries';
 import { skillTool, type FoundSkill } from '../../tools/skill';
 import type { Tool } from '../../tools/tool';
 import type { Paths } from '../../workspace/paths';
 import type { DispatchOptions } from '../dispatch';
-import type { PromptCommand } from '../expansion';
+import { isReserved, type PromptCommand } from '../expansion';
 import type { Journal } from '../journal';
 import type { Expansion } from './expand';
 
@@ -33,11 +33,15 @@ export class Skills {
   found: SkillSet = { skills: [], untrusted: [], problems: [] };
   /** Typed skills that run in a subagent, by the id of their message in the queue. */
   private readonly forks = new Map<string, (signal: AbortSignal) => Promise<string>>();
+  /** How many subfolders had skills at the last search. */
+  private folderCount = 0;
 
   constructor(private readonly options: SkillOptions) {}
 
   async refresh(): Promise<void> {
     const { extensions, journal, onFound } = this.options;
+    extensions.lookBeside(journal.state.activity.touched);
+    this.folderCount = extensions.subfolders.size;
     this.found = await extensions.skills();
     const typeable = this.found.skills.filter(({ forUser }) => forUser);
     const commands = [...new Set(typeable.flatMap(({ name, alias }) => [name, alias]))].map((name): PromptCommand => {
@@ -55,7 +59,10 @@ export class Skills {
   }
 
   /** Names and descriptions. Past the budget, names alone. */
-  contextItems({ state, view }: Journal): ContextItem[] {
+  async contextItems({ state, view }: Journal): Promise<ContextItem[]> {
+    const { extensions } = this.options;
+    extensions.lookBeside(state.activity.touched);
+    if (extensions.subfolders.size !== this.folderCount) await this.refresh();
     if (this.forModel.length === 0 && !state.sent.has(KEY)) return [];
     let room = modelInfo(state.preferences.model, view.status.models).contextTokens * CHARACTERS_PER_WINDOW_TOKEN;
     const lines = this.forModel.map(({ name, description }) =>
@@ -82,7 +89,7 @@ export class Skills {
 
   typedIn(text: string): Skill | undefined {
     const name = parseSlash(text)?.name;
-    if (name === undefined || name === 'init' || SLASH_COMMANDS.some((fixed) => fixed.name === name)) return undefined;
+    if (name === undefined || isReserved(name)) return undefined;
     return named(
       this.found.skills.filter(({ forUser }) => forUser),
       name,

@@ -10,12 +10,21 @@ const FOR_MAIN_AGENT = (
 ).split(' ');
 /** The editor's language services know the main checkout only. */
 const FOR_MAIN_CHECKOUT = ['LSP'];
+/** Claude Code lacks these, so whoever takes Edit or Write away does not think of them. */
+const FOR_WRITERS = ['Move', 'Delete'];
 
 export function hasTool({ tools, disallowedTools = [] }: AgentDefinition, name: string, inWorktree: boolean): boolean {
   const names = (pattern: string): boolean =>
     matchesWildcard(pattern, name) || (pattern.startsWith('mcp__') && name.startsWith(`${pattern}__`));
   if (FOR_MAIN_AGENT.includes(name) || (inWorktree && FOR_MAIN_CHECKOUT.includes(name))) return false;
+  const cannotWrite = disallowedTools.includes('Edit') || disallowedTools.includes('Write');
+  if (cannotWrite && FOR_WRITERS.includes(name) && !tools?.includes(name)) return false;
   return (tools?.some(names) ?? true) && !disallowedTools.some(names);
+}
+
+/** Of the tools that an agent's file asks for, those that it cannot have. Servers and skills may yet come. */
+export function missingTools({ tools = [] }: AgentDefinition, exists: (name: string) => boolean): string[] {
+  return tools.filter((name) => FOR_MAIN_AGENT.includes(name) || !(exists(name) || /^mcp__|Mcp|^Skill$|\*/.test(name)));
 }
 
 /** The tool, less every call that could change something. */

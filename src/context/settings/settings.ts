@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { EFFORTS, type Effort } from '../../protocol/models';
 import type { TrustItem } from '../../protocol/permissions';
 import type { SettingsFile, SettingsProblem } from './file';
 import type { Rule } from './rules';
@@ -71,6 +72,10 @@ export class Settings {
 
   get model(): string | undefined {
     return this.value('model', z.string().min(1), 'any');
+  }
+
+  get effort(): Effort | undefined {
+    return this.value('effortLevel', z.enum(EFFORTS), 'any');
   }
 
   /** For commands, hooks and servers; never for Redline's own requests. */

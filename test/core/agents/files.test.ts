@@ -44,9 +44,9 @@ test('an agent cannot loosen the mode, and /doctor names what is broken or ignor
   expect([team.exists('new.js'), team.changes().length]).toEqual([false, 1]);
   const rows = (await team.conversation.makeReport('doctor')).filter(({ title }) => title.includes('agents/'));
   expect(rows.map(({ title, detail, action }) => `${path.basename(title)}:${action.command.line} ${detail}`)).toEqual([
-    expect.stringMatching(/^bold.md:5 "memory" is ignored/),
-    expect.stringMatching(/^bold.md:4 "permissionMode" is ignored/),
-    expect.stringMatching(/^broken.md:1 This agent is not loaded. It needs a name/),
+    expect.stringMatching(/^bold.md:5 Line 5: "memory" is ignored/),
+    expect.stringMatching(/^bold.md:4 Line 4: "permissionMode" is ignored/),
+    expect.stringMatching(/^broken.md:1 Line 1: This agent is not loaded. It needs a name/),
   ]);
 });
 
