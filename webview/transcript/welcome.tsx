@@ -20,8 +20,7 @@ export function Connect(): JSX.Element {
       <Icon name="key" />
       <h2>Connect to Claude</h2>
       <p>
-        Redline needs an Anthropic API key, which you can create in the Claude Console. It is kept in VS Code’s secret
-        storage.
+        Use an Anthropic API key, which you can create in the Claude Console. It is kept in VS Code’s secret storage.
       </p>
       <p>A Claude subscription (Pro or Max) is not an API key. API use is billed separately.</p>
       <Button look="primary" onClick={() => send({ type: 'connect' })}>

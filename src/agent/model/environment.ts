@@ -1,10 +1,8 @@
 import os from 'node:os';
-import * as z from 'zod';
 import type { Settings } from '../../context/settings/settings';
 import { ModelError } from './model';
 
 const CONNECTING = /"(ANTHROPIC_|CLAUDE_CODE_USE_|REDLINE_PROVIDER|apiKeyHelper)/;
-const variablesSchema = z.record(z.string(), z.unknown());
 
 export function isOn(value: string | undefined): boolean {
   return /^(1|true|yes|on)$/i.test(value?.trim() ?? '');
@@ -16,10 +14,8 @@ export function homeIn(env: NodeJS.ProcessEnv): string {
 
 /** The environment for Redline's own requests. The user's and the administrator's settings count, a repository's never. */
 export function ownEnvironment(inherited: NodeJS.ProcessEnv, settings: Settings): NodeJS.ProcessEnv {
-  const given = settings.all('env', variablesSchema, 'own').flatMap(({ value }) => Object.entries(value));
-  if (given.length === 0) return inherited;
-  const usable = given.filter(([, value]) => typeof value !== 'object').reverse();
-  const own = Object.fromEntries(usable.map(([name, value]) => [name, String(value)]));
+  const own = settings.variables('own');
+  if (Object.keys(own).length === 0) return inherited;
   // A token that was written down for a gateway must not lose to an inherited key.
   return { ...inherited, ...(own.ANTHROPIC_AUTH_TOKEN && { ANTHROPIC_API_KEY: undefined }), ...own };
 }

@@ -80,7 +80,11 @@ export class Settings {
 
   /** For commands, hooks and servers; never for Redline's own requests. */
   get env(): Record<string, string> {
-    const entries = this.all('env', environmentSchema, 'trusted').flatMap(({ value, source }) =>
+    return this.variables('trusted');
+  }
+
+  variables(authority: Authority): Record<string, string> {
+    const entries = this.all('env', environmentSchema, authority).flatMap(({ value, source }) =>
       Object.entries(value).filter(([name]) => !(source.fromRepository && RESERVED_VARIABLE.test(name))),
     );
     const usable = entries.filter(([, value]) => typeof value !== 'object').reverse();
