@@ -3,7 +3,7 @@ import type { ConversationStatus } from '../../protocol/events';
 import { dollars, figure, share } from '../../protocol/figures';
 import type { ReportRow } from '../../protocol/input';
 import { LAYER_NAMES, LAYERS, type InspectedItem, type Inspection } from '../../protocol/inspection';
-import { modelInfo } from '../../protocol/models';
+import { modelInfo, type ModelInfo } from '../../protocol/models';
 import { MODE_LABELS } from '../../protocol/modes';
 import type { Screen } from '../../protocol/slash';
 import { counted, listed } from '../../protocol/wording';
@@ -19,7 +19,12 @@ export async function screenText(
   const { view } = conversation;
   switch (screen) {
     case 'context':
-      return { text: contextLines((await conversation.inspect()).inspection, view.status.model).join('\n') };
+      return {
+        text: contextLines(
+          (await conversation.inspect()).inspection,
+          modelInfo(view.status.model, view.status.models),
+        ).join('\n'),
+      };
     case 'cost':
       return { text: costLines((await conversation.inspect()).inspection).join('\n') };
     case 'doctor':
@@ -45,7 +50,7 @@ export function columns(rows: (readonly [string, string])[]): string[] {
   return rows.map(([left, right]) => `${left.padEnd(width)}  ${right}`.trimEnd());
 }
 
-function contextLines({ items, cache }: Inspection, model: string): string[] {
+function contextLines({ items, cache }: Inspection, model: ModelInfo): string[] {
   const tokensIn = (some: InspectedItem[]): string => figure(some.reduce((sum, { tokens }) => sum + tokens, 0));
   const layers = LAYERS.flatMap((layer) => {
     const own = items.filter((item) => item.layer === layer).sort((a, b) => b.tokens - a.tokens);
@@ -56,7 +61,7 @@ function contextLines({ items, cache }: Inspection, model: string): string[] {
       ...(own.length > LARGEST_ITEMS ? [`${tokensIn(own.slice(LARGEST_ITEMS)).padStart(9)}    the rest`] : []),
     ];
   });
-  const total = `Context: ${cache ? '' : 'about '}${tokensIn(items)} of ${figure(modelInfo(model).contextTokens)} tokens`;
+  const total = `Context: ${cache ? '' : 'about '}${tokensIn(items)} of ${figure(model.contextTokens)} tokens`;
   if (!cache) return [total, ...layers];
   const cached = `The latest request read ${share(cache.readTokens, cache.promptTokens)} from the cache`;
   return [total, ...layers, `${cached}${cache.miss ? `, because ${cache.miss}` : ''}.`];
