@@ -20,6 +20,13 @@ const EVENTS = [
 ] as const;
 export type HookEvent = (typeof EVENTS)[number];
 
+/** All that a matcher is ever tested against, for the events that have more occasions in Claude Code. */
+const OCCASIONS: Partial<Record<HookEvent, string[]>> = {
+  SessionStart: ['startup', 'resume', 'compact'],
+  SessionEnd: ['other'],
+  Notification: ['permission_prompt', 'idle_prompt'],
+};
+
 export interface HookOrigin {
   file: string;
   /** Such as `CLAUDE_PLUGIN_ROOT`. */
@@ -88,6 +95,9 @@ function groupHooks(event: HookEvent, group: unknown, at: JSONPath, { origin, re
   return attempt(at, () => {
     if (!isObject(group) || !Array.isArray(group.hooks)) throw new Error('It needs a list named "hooks".');
     const matches = matcherOf(group.matcher ?? '');
+    const occasions = OCCASIONS[event];
+    if (occasions && !occasions.some(matches))
+      report('warning', [...at, 'matcher'], `These hooks never run: ${event} comes only as ${occasions.join(', ')}.`);
     for (const name of Object.keys(group).filter((key) => !['hooks', 'matcher', 'description'].includes(key)))
       report('warning', [...at, name], `"${name}" has no effect on a group of hooks.`);
     return group.hooks.flatMap((given: unknown, index) => {

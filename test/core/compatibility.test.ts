@@ -70,6 +70,7 @@ test('/doctor names each setting, file, command and tool that has no effect', as
     disableAllHooks: 'true',
     allowManagedHooksOnly: true,
     permissions: { denied: [], deny: [] },
+    hooks: { SessionStart: [...on('true', 'clear'), ...on('true', 'startup|clear')] },
   };
   const redline = await startAgent({
     script: ['Ready.'],
@@ -97,6 +98,7 @@ test('/doctor names each setting, file, command and tool that has no effect', as
       /^a.md Line 4: .* Bsh, TodoWrite\.$/,
       /^plugin.json Line 1: .*"dependencies"/,
       /^settings.json .* part of a plugin/,
+      /^settings.json Line 14: These hooks never run/,
       /^plan.md Redline's own \/plan wins/,
       /^settings.json Line 3: "statusLine" .* does not support/,
       /^settings.json Line 4: "apiKeyHelper" .* repository/,

@@ -62,3 +62,12 @@ test('without a key the message stays in the box', async () => {
   await eventually(() => expect(sent('connect')).toHaveLength(1));
   expect([await message.inputValue(), sent('send')]).toEqual(['Keep me', []]);
 });
+
+test('the / menu has a command that was saved a moment ago, whatever its letters', async () => {
+  const { page, message, write } = await openPanel({});
+  await message.waitFor();
+  write('.claude/commands/prüfen.md', 'Check it.');
+  await message.pressSequentially('/prü');
+  await page.getByRole('option', { name: '/prüfen' }).click();
+  expect(await message.inputValue()).toBe('/prüfen ');
+});

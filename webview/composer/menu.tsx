@@ -39,8 +39,11 @@ export const menu = {
   /** After typing. */
   update(): void {
     const before = draft.text.slice(0, draft.box.current!.selectionStart);
-    const text = (/^\/[\w:.-]*$/.exec(before) ?? /(?<=^|[\s(])@(?:"[^"\n#]*|[^\s"#]*)$/.exec(before.slice(-300)))?.[0];
+    const text = (/^\/[\p{L}\p{N}_:.-]*$/u.exec(before) ??
+      /(?<=^|[\s(])@(?:"[^"\n#]*|[^\s"#]*)$/.exec(before.slice(-300)))?.[0];
     if (!text) return menu.close();
+    // A skill may have been saved since the last message.
+    if (text.startsWith('/') && !word.value) send({ type: 'refreshPermissions' });
     word.value = { text, start: before.length - text.length };
     chosen.value = 0;
     if (text.startsWith('@')) send({ type: 'suggest', query: queryOf(text) });
