@@ -4,7 +4,7 @@ import { isInside, withSlashes } from '../../workspace/paths';
 
 /** Whether a rule's `paths` cover a file under one of these folders. A glob that names a folder covers what is in it. */
 export function matcherFor(globs: string[], bases: string[]): (file: string) => boolean {
-  const plain = globs.map(asMeant);
+  const plain = globs.flatMap(apart).map(asMeant);
   const covering = (list: string[]): string[] =>
     list.flatMap((glob) => (glob.endsWith('*') ? glob : [glob, `${glob}/**`]));
   const wanted = plain.filter((glob) => !glob.startsWith('!'));
@@ -14,6 +14,12 @@ export function matcherFor(globs: string[], bases: string[]): (file: string) => 
     ignore: covering(unwanted.filter(Boolean)),
   });
   return (file) => bases.some((base) => isInside(base, file) && matches(withSlashes(path.relative(base, file))));
+}
+
+/** Several globs in one entry, as YAML makes of lines without dashes. A name with a space in it stays whole. */
+function apart(entry: string): string[] {
+  const pieces = entry.replace(/\s+#.*/, '').split(/[\s,]+(?![^{]*\})/);
+  return pieces.filter((piece) => piece.includes('*')).length > 1 ? pieces.filter(Boolean) : [entry];
 }
 
 /** A glob that matches nothing loses its rule without a sound, so the ways that people write them are all taken. */

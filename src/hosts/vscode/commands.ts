@@ -1,6 +1,5 @@
 import type { CommentReply, CommentThread } from 'vscode';
 import type { FixRequest } from './quick-fix';
-import { terminalOutput, terminalSelection } from './terminals';
 import type { RedlineWindow } from './window';
 
 /** The commands of package.json. A title bar's button passes its editor's address as the argument. */
@@ -8,8 +7,10 @@ export const commands: Record<string, (redline: RedlineWindow, argument: unknown
   'redline.openChat': ({ chat }) => chat.focus(),
   'redline.toggleFocus': ({ chat }) => chat.toggleFocus(),
   'redline.askAboutSelection': ({ chat }) => chat.askAboutSelection(),
-  'redline.askAboutTerminal': async ({ chat }) => chat.askAboutTerminal(await terminalOutput()),
-  'redline.askAboutTerminalSelection': async ({ chat }) => chat.askAboutTerminal(await terminalSelection()),
+  'redline.askAboutTerminal': async ({ chat }) =>
+    chat.askAboutTerminal(await (await import('./terminals')).terminalOutput()),
+  'redline.askAboutTerminalSelection': async ({ chat }) =>
+    chat.askAboutTerminal(await (await import('./terminals')).terminalSelection()),
   'redline.explain': ({ editorActions }) => editorActions.explain(),
   'redline.addToChat': ({ editorActions }) => editorActions.addToChat(),
   'redline.fixProblem': ({ editorActions }, request) => editorActions.fix(request as FixRequest),
@@ -17,6 +18,7 @@ export const commands: Record<string, (redline: RedlineWindow, argument: unknown
   'redline.newConversation': ({ chat }) => chat.newConversation(),
   'redline.newTab': ({ chats }) => chats.openTab(),
   'redline.showHistory': ({ chat }) => chat.showHistory(),
+  'redline.chooseWorkingFolder': (redline) => redline.chooseWorkingFolder(),
   'redline.stop': (redline) => redline.stop(),
   'redline.commentOnPlan': ({ plans }, reply) => plans.comment(reply as CommentReply),
   'redline.deletePlanComment': ({ plans }, thread) => plans.removeThread(thread as CommentThread),

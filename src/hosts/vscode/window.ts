@@ -6,7 +6,6 @@ import { ChatPanel } from './chat-panel';
 import { Chats } from './chats';
 import { Credentials } from './credentials';
 import { Diffs } from './diffs';
-import { workspaceRoots } from './documents';
 import { editorPort } from './editor';
 import { EditorActions } from './editor-actions';
 import { EditorContext } from './editor-context';
@@ -21,6 +20,7 @@ import { findRipgrep } from './ripgrep';
 import { watchSettings } from './settings-watch';
 import { Status } from './status';
 import { userTuning } from './tuning';
+import { chooseWorkingFolder, orderedRoots, workingFolderName } from './working-folder';
 
 const HOW_TO_CONNECT =
   'Run "Redline: Set API Key" with a key from platform.claude.com; a Claude subscription is not an API key.';
@@ -75,14 +75,21 @@ export class RedlineWindow {
       watchSettings(this.conversations),
       this.keys.watch(() => this.conversations.all().forEach((conversation) => void conversation.refreshModels())),
       watchReviewedFiles(this.conversations, this.agent.paths),
-      vscode.workspace.onDidChangeWorkspaceFolders(() => this.agent.paths.setRoots(workspaceRoots())),
+      vscode.workspace.onDidChangeWorkspaceFolders(() =>
+        this.agent.paths.setRoots(orderedRoots(context.workspaceState)),
+      ),
     );
   }
 
   showIn(view: vscode.WebviewView): void {
+    view.title = workingFolderName(this.context.workspaceState) ?? view.title;
     this.chat.attach(view);
     view.onDidChangeVisibility(() => this.chats.changed());
     this.status.showBadgeOn(view);
+  }
+
+  chooseWorkingFolder(): Promise<void> {
+    return chooseWorkingFolder(this.context.workspaceState);
   }
 
   async stop(): Promise<void> {
@@ -124,11 +131,14 @@ export class RedlineWindow {
   }
 }
 
-function createAgent(credentials: Credentials, { subscriptions, secrets }: vscode.ExtensionContext): Agent {
+function createAgent(
+  credentials: Credentials,
+  { subscriptions, secrets, workspaceState }: vscode.ExtensionContext,
+): Agent {
   let found: string | undefined;
   const ripgrep = async (): Promise<string> => (found ??= await findRipgrep(vscode.env.appRoot, process.env));
   return new Agent({
-    roots: workspaceRoots(),
+    roots: orderedRoots(workspaceState),
     env: process.env,
     preferredEnvironment: 'login',
     interactive: true,

@@ -157,6 +157,8 @@ describe('nested files and rules with paths', () => {
   test('match globs as people write them', async () => {
     const wanted = [
       'app/(shop)/**',
+      '["lib/**, app/**"]',
+      '\n  lib/**\n  app/**',
       'app/\\(shop\\)/**',
       'app/*/[id]/**',
       'app\\**\\*.tsx',
