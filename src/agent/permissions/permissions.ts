@@ -3,7 +3,7 @@ import type { SettingsProblem } from '../../context/settings/file';
 import { localSettingsFile } from '../../context/settings/loader';
 import { parseRule, type Rule } from '../../context/settings/rules';
 import type { Settings } from '../../context/settings/settings';
-import type { Attachment } from '../../protocol/attachments';
+import type { Attachment, Chip } from '../../protocol/attachments';
 import type { CommandOf } from '../../protocol/commands';
 import type { Mode } from '../../protocol/modes';
 import type { RuleEntry, TrustItem } from '../../protocol/permissions';
@@ -113,8 +113,18 @@ export class Permissions {
       const label = policy.paths.label(attachment.path);
       const text = `The selection in ${label} was not sent: the file may hold secrets, or a rule guards it.`;
       this.options.journal.notify('warning', text);
+      this.takeChipBack(attachment.path);
       return false;
     });
+  }
+
+  /** The chips under a message say what went with it. */
+  private takeChipBack(file: string): void {
+    const { journal } = this.options;
+    const withheld = ({ kind, path }: Chip): boolean => kind === 'selection' && path === file;
+    const item = [...journal.view.items.values()].findLast((item) => item.kind === 'user' && item.chips.some(withheld));
+    if (item?.kind !== 'user') return;
+    journal.record({ type: 'shown', item: { ...item, chips: item.chips.filter((chip) => !withheld(chip)) } });
   }
 
   async setMode(mode: Mode): Promise<void> {

@@ -69,6 +69,21 @@ test('a selection in a guarded file is withheld, even when pinned', async () => 
   expect(await Promise.all(verdicts)).toEqual([false, false, false, true, true]);
 });
 
+test('a withheld selection loses its chip, for good', async () => {
+  const { conversation, idle, items, at, open } = await startAgent({ files, settings, script: ['Hello.'] });
+  const names = ['.env', 'src/a.ts'];
+  conversation.send({
+    text: 'hello',
+    attachments: names.map((name) => ({ kind: 'selection', path: at(name), startLine: 1, endLine: 1, text: 'x' })),
+    chips: names.map((name) => ({ id: name, kind: 'selection', label: name, detail: '', path: at(name) })),
+  });
+  await idle();
+  const shown = [{ text: 'hello', chips: [{ label: 'src/a.ts' }] }];
+  expect(items('user')).toMatchObject(shown);
+  await conversation.close();
+  expect((await open(conversation.id)).items('user')).toMatchObject(shown);
+});
+
 test('a key that the user fills in does not come back in the complaint about an edit', async () => {
   const { turn, fake, write: save } = await startAgent({ mode: 'acceptEdits' });
   await turn(write('.env', 'A=1\nKEY=fake-token-here\nB=2\n'));
