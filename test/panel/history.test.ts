@@ -98,6 +98,18 @@ test('find reaches rows that are not drawn, and text that is folded', async () =
   await eventually(async () => expect(await marked()).toEqual([]));
 });
 
+test('find reaches the end of a long reply, which is drawn in instalments', async () => {
+  const { page, post, shows, message } = await openPanel();
+  const texts = [`${'Straw.\n\n'.repeat(4000)}A needle.`, ...Array(100).fill('Hay')];
+  await post(texts.map((text, index) => ({ type: 'item', item: { kind: 'reply', id: `r${index}`, text } })));
+  await shows('Hay');
+  await message.press('Control+f');
+  await page.getByRole('textbox', { name: 'Find in conversation' }).fill('needle');
+  const top = () => page.evaluate(`[...(CSS.highlights.get('found') ?? [])][0]?.getBoundingClientRect().top`);
+  await eventually(async () => expect(await top()).toSatisfy((y) => y > 0 && y < 700));
+  expect(await page.getByText('Straw.').count()).toBe(4000);
+});
+
 test('a message can be retried, edited and forked from', async () => {
   const { page, ask, shows, button, message, controller } = await openPanel({ script: ['Bad.', 'Good.', 'Fine.'] });
   await ask('One');

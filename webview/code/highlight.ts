@@ -15,8 +15,18 @@ let loading: Promise<unknown> | undefined;
 /** Loads the library on first use. A component that calls this is drawn again when it has come. */
 export function highlighterFor(language: string): HLJSApi | undefined {
   if (!language) return undefined;
-  loading ??= import('highlight.js/lib/common').then((module) => (library.value = module.default));
+  loading ??= load(language);
   return library.value?.getLanguage(language) && library.value;
+}
+
+/** Loading, compiling a grammar and colouring what is on screen are each slow, so each gets a task of its own. */
+async function load(language: string): Promise<void> {
+  const nextTask = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
+  const { default: highlighter } = await import('highlight.js/lib/common');
+  await nextTask();
+  if (highlighter.getLanguage(language)) highlighter.highlight('a(1, "b");', { language });
+  await nextTask();
+  library.value = highlighter;
 }
 
 export function languageOf(path: string): string {

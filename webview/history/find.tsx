@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { excerptOf, MAX_QUERY_CHARACTERS, patternOf } from '../../src/protocol/history';
 import { Field, IconButton } from '../controls';
+import { unfinishedTexts } from '../markdown/instalments';
 import { closeScreen, shownScreen } from '../screen';
 import { conversationId, itemIds, itemSignal, working } from '../state';
 import { drawnRows, follow, readingFrom } from '../transcript/scrolling';
@@ -64,6 +65,11 @@ function Bar({ request }: { request: { query: string } }): JSX.Element {
       CSS.highlights.delete('found');
     };
   }, [query, steps]);
+  // The match may lie in the part of a long reply that has only now been drawn.
+  const allDrawn = unfinishedTexts.value === 0;
+  useEffect(() => {
+    if (allDrawn && folded && match) setFolded(!reveal(match, query));
+  }, [allDrawn]);
 
   const step = (by: number) => (): void => setSteps((taken) => taken + by);
   const search = (text: string): void => {

@@ -4,6 +4,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { CodeBlock } from '../code/code-block';
 import { markdown, toNodes } from './html';
+import { useInstalments } from './instalments';
 
 interface Lexed {
   text: string;
@@ -14,7 +15,8 @@ interface Lexed {
 const OPEN_BLOCKS = 3;
 const LINK_DEFINITION = /^ {0,3}\[[^\]\n]+\]:/m;
 
-export function Markdown({ text }: { text: string }): JSX.Element {
+export function Markdown({ text: whole }: { text: string }): JSX.Element {
+  const text = useInstalments(whole);
   const lexed = useRef<Lexed>({ text: '', tokens: [] });
   if (lexed.current.text !== text) lexed.current = lexOn(lexed.current, text.replace(/\r\n?/g, '\n'));
   return <div class="markdown">{blocks(lexed.current.tokens)}</div>;
