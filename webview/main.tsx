@@ -14,6 +14,7 @@ import { showFind } from './history/find';
 import { showHistory } from './history/history';
 import { receiveInspection } from './inspector/state';
 import { onKeys } from './keys';
+import { catchLostFocus } from './lost-focus';
 import { onIdleEscape, showRewind } from './rewind/opening';
 import { shownScreen } from './screen';
 import { fold, panel, working } from './state';
@@ -62,6 +63,7 @@ function applyFontSize(): void {
 
 effect(applyFontSize);
 render(<App />, document.getElementById('root')!);
+catchLostFocus();
 listen((events) => batch(() => receive(events)));
 window.addEventListener('focus', reportFocus);
 window.addEventListener('blur', reportFocus);

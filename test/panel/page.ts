@@ -69,6 +69,7 @@ export async function openPanel(options = {}) {
     controller,
     message,
     post,
+    commands,
     sent: (type) => commands.filter((command) => command.type === type),
     button: (name) => page.getByRole('button', { name, exact: true }),
     shows: (text) => page.getByText(text).first().waitFor(),

@@ -81,7 +81,8 @@ test('the trust card shows all that would run, blocks nothing, and approves only
 });
 
 test('a mistake in the settings opens at its line, and its warning goes once it is fixed', async () => {
-  const { ask, button, sent, at, write: save } = await openPanel({ files: { [PROJECT]: '{\n"a": 1\n"b": 2}' } });
+  const { ask, button, shows, sent, at, write: save } = await openPanel({ files: { [PROJECT]: '{\n"a": 1\n"b": 2}' } });
+  await shows(/^\.claude\/settings\.json, line 3/);
   await button('Open').click();
   await eventually(() => expect(sent('openFile')).toEqual([{ type: 'openFile', path: at(PROJECT), line: 3 }]));
   save(PROJECT, '{}');

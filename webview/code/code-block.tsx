@@ -33,7 +33,7 @@ export function CodeBlock({ code, language }: { code: string; language: string }
           onClick={() => send({ type: 'useCode', action: 'apply', code })}
         />
       </div>
-      <pre class="code">
+      <pre class="code" tabIndex={0}>
         {inGroups(code.split('\n'), GROUP_LINES).map((lines) => (
           <Coloured code={lines.join('\n')} language={language} />
         ))}

@@ -16,11 +16,11 @@ export function TrustCard({ items, startsOpen }: { items: TrustItem[]; startsOpe
   return (
     <section class="card question" aria-label="Folder trust">
       <Twistie open={open} onToggle={setChosen}>
+        <Chevron open={open} />
         <Icon name="shield" />
         <span class="question-title">
           {open ? 'Trust this folder’s settings?' : counted(items.length, 'untrusted setting')}
         </span>
-        <Chevron open={open} />
       </Twistie>
       {open && (
         <TrustQuestion items={items}>

@@ -10,12 +10,17 @@ import { MessageActions } from '../history/message-actions';
 import { Markdown } from '../markdown/markdown';
 import { RewindOffer } from '../rewind/rewind';
 import { itemSignal } from '../state';
+import { NoticeText } from './notice-text';
 import { ToolRow } from './tool-row';
 
 export function Row({ id }: { id: string }): JSX.Element | null {
   const item = itemSignal(id).value;
   if (item?.kind === 'tool' && item.name === 'Agent' && itemSignal(agentItemId(id)).value) return null;
-  return item ? <div class={`row row-${item.kind}`}>{contentOf(item)}</div> : null;
+  return item ? (
+    <div class={`row row-${item.kind}`} tabIndex={-1}>
+      {contentOf(item)}
+    </div>
+  ) : null;
 }
 
 function contentOf(item: Item): JSX.Element {
@@ -43,7 +48,7 @@ function contentOf(item: Item): JSX.Element {
     case 'notice':
       return (
         <Note level={item.level} action={actionOf(item)}>
-          {item.text}
+          <NoticeText text={item.text} />
         </Note>
       );
   }

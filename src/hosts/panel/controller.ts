@@ -59,6 +59,7 @@ export class PanelController {
   private verdicts = new Map<string, Promise<boolean>>();
 
   constructor(private readonly options: PanelOptions) {
+    this.state.folder = options.agent.paths.folder;
     this.outbox = new Outbox(options.post);
     this.tray = new Tray(options.agent.paths);
     this.remembered = options.remembered;
