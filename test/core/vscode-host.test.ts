@@ -1,15 +1,12 @@
 // The parts of the VS Code host that need no editor.
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json';
 import { targetOfCode } from '../../src/hosts/vscode/code-target';
 import { commands } from '../../src/hosts/vscode/commands';
 import { findRipgrep } from '../../src/hosts/vscode/ripgrep';
 import { makeScratch } from '../support/scratch';
-
-// Only the names of the commands are read here, but their module imports the editor's API.
-vi.mock('vscode', () => ({}));
 
 test.each(['redline.baseUrl', 'redline.provider'])('no workspace can set %s', (name) => {
   expect(manifest.contributes.configuration.properties[name].scope).toBe('machine');
