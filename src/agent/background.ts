@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import type { Journal } from './journal';
 
 /** Something that happened outside the turn. It is never the user's word, and approves nothing. */
@@ -18,7 +19,10 @@ export class Background {
   private readonly closing = new AbortController();
   private readonly held = new Set<Promise<unknown>>();
 
-  constructor(private readonly journal: Journal) {}
+  constructor(private readonly journal: Journal) {
+    // Each agent and job listens, and Node warns of a leak from the eleventh on.
+    setMaxListeners(100, this.closing.signal);
+  }
 
   /** Aborts when the conversation closes. */
   get signal(): AbortSignal {

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { messageOf } from '../protocol/wording';
 import { compact } from './compaction/compact';
 import type { ConversationParts } from './conversation';
@@ -85,6 +86,8 @@ export class Scheduler {
     if (this.running || this.closed) return;
     this.parts.checkpoints.assertNotRewinding();
     const stopper = new AbortController();
+    // Ten calls side by side pass the number at which Node warns of a leak.
+    setMaxListeners(100, stopper.signal);
     this.parts.journal.setStatus({ working: true });
     this.running = { stopper, finished: this.runToEnd(work, stopper.signal, isTurn) };
   }

@@ -23,3 +23,15 @@ test('an interrupt ends that wait', async () => {
   child.kill('SIGINT');
   expect((await finished).code).toBe(130);
 });
+
+test.each([true, false])('ten agents, with run_in_background %s, draw no warning from Node', async (background) => {
+  const names = Array.from({ length: 10 }, (_, n) => `task${n}`);
+  const report = held('Done.');
+  const main = [names.map((name) => delegate(name, { run_in_background: background }))];
+  const { owner, fakeOptions } = byAgent({ main, ...Object.fromEntries(names.map((name) => [name, [report]])) });
+  const project = await startProject({ fakeOptions });
+  const { finished } = startCommand(project, ['-p', 'Go.']);
+  await eventually(() => expect(project.fake.requests.filter(({ body }) => owner(body) !== 'main')).toHaveLength(10));
+  report.open();
+  expect(await finished).toMatchObject({ code: 0, stderr: expect.not.stringContaining('Warning') });
+});
