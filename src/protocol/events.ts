@@ -72,7 +72,7 @@ export interface PanelState extends HistoryState {
   connected: boolean;
   /** Restricted Mode: the agent only reads. */
   restricted: boolean;
-  /** Set when the model is not a real one. */
+  /** A line above the transcript, such as that the model is not a real one. */
   banner: string | null;
   /** In pixels. With none, or 0, the size is the editor's. */
   fontSize?: number;

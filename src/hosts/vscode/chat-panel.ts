@@ -5,6 +5,7 @@ import type { EditorContext } from './editor-context';
 import { EditorFollower } from './follow-editor';
 import type { Keys } from './keys';
 import { loadPage } from './page';
+import { workingFolderNote } from './working-folder';
 
 export interface ChatPanelOptions extends Omit<PanelOptions, 'post'> {
   extensionUri: vscode.Uri;
@@ -31,7 +32,10 @@ export class ChatPanel {
       post: (events) => void this.attached?.frame.webview.postMessage(events),
     });
     this.controller = controller;
-    controller.update({ restricted: !vscode.workspace.isTrusted, banner: process.env.REDLINE_BANNER || null });
+    controller.update({
+      restricted: !vscode.workspace.isTrusted,
+      banner: process.env.REDLINE_BANNER || workingFolderNote(options.agent.paths.roots) || null,
+    });
     const showFontSize = (): void =>
       controller.update({ fontSize: vscode.workspace.getConfiguration('redline').get('fontSize', 0) });
     showFontSize();

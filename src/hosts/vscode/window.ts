@@ -20,7 +20,7 @@ import { findRipgrep } from './ripgrep';
 import { watchSettings } from './settings-watch';
 import { Status } from './status';
 import { userTuning } from './tuning';
-import { chooseWorkingFolder, orderedRoots, workingFolderName } from './working-folder';
+import { chooseWorkingFolder, orderedRoots } from './working-folder';
 
 const HOW_TO_CONNECT =
   'Run "Redline: Set API Key" with a key from platform.claude.com; a Claude subscription is not an API key.';
@@ -82,7 +82,6 @@ export class RedlineWindow {
   }
 
   showIn(view: vscode.WebviewView): void {
-    view.title = workingFolderName(this.context.workspaceState) ?? view.title;
     this.chat.attach(view);
     view.onDidChangeVisibility(() => this.chats.changed());
     this.status.showBadgeOn(view);

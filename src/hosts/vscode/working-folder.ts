@@ -12,9 +12,8 @@ export function orderedRoots(state: vscode.Memento): string[] {
 }
 
 /** Worth saying only where there is a choice. */
-export function workingFolderName(state: vscode.Memento): string | undefined {
-  const [first, second] = orderedRoots(state);
-  return first && second && path.basename(first);
+export function workingFolderNote([first, second]: string[]): string | undefined {
+  return first && second && `Working folder: ${path.basename(first)}`;
 }
 
 /** Settings, trust and history all belong to the working folder, so Redline starts afresh in the new one. */
