@@ -9,6 +9,8 @@ export interface Tuning {
   appendedPrompt?: string;
   /** Asked between steps. A limit of the host's own, which the host reports. */
   atLimit?: () => boolean;
+  /** That limit is one of money, so a model with no known price is refused. */
+  hasBudget?: boolean;
 }
 
 /** A careful review outlasts a five-minute cache; an unattended run does not pause. */

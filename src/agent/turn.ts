@@ -10,6 +10,7 @@ import { Recovery } from './recovery';
 import { RutGuard } from './rut';
 import { runStep, type StepOptions } from './step';
 import { SYSTEM_PROMPT } from './system-prompt';
+import { checkPriced } from './unpriced';
 
 export interface TurnOptions extends StepOptions, DispatchOptions {
   /** Only where the host has language services. */
@@ -83,6 +84,7 @@ async function nextReply(
   // A paused reply is sent back as it is, with nothing after it.
   if (last?.stopReason !== 'pause_turn') {
     await followProvider(options);
+    checkPriced(options);
     await options.hooks.beforeRequest(signal);
     await options.problems?.report(signal);
     await addNews(options, !last || last.stopReason === 'model_context_window_exceeded', signal);

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { query } from '../../src/hosts/sdk/index';
 import { call, say, think } from '../fake/server';
-import { startProject } from '../support/agent';
+import { eventually, startProject } from '../support/agent';
+import { small } from './mcp/support';
 
 async function start(options) {
   const project = await startProject(options);
@@ -108,4 +109,52 @@ test('a failure is a result, and a wrong option is thrown', async () => {
   expect((await run()).at(-1)).toMatchObject({ status: 'failed', text: expect.stringContaining('Forbidden') });
   await expect(run({ disalowedTools: ['Bash'] })).rejects.toThrow(/disalowedTools/);
   await expect(run({ cwd: '/no/such/folder' })).rejects.toThrow(/not a folder/);
+});
+
+test('start comes first and once, with the id of the result and of a resumed turn', async () => {
+  const { run } = await start({ script: ['One.', 'Two.'] });
+  const events = await run();
+  const first = { type: 'start', conversationId: events.at(-1).conversationId };
+  expect([events[0], events.filter(({ type }) => type === 'start').length]).toEqual([first, 1]);
+  expect((await run({ resume: first.conversationId }))[0]).toEqual(first);
+});
+
+test("a folder's allow rule waits for trust, which is then remembered", async () => {
+  const touch = (name) => [call('Bash', { command: `touch ${name}` }), 'Done.'];
+  const { run, exists } = await start({
+    files: { '.claude/settings.json': { permissions: { allow: ['Bash(touch:*)'] } } },
+    script: ['before', 'trusted', 'after'].flatMap(touch),
+  });
+  expect((await run())[1]).toMatchObject({ type: 'notice', text: expect.stringContaining('Bash(touch:*)') });
+  await run({ trust: true });
+  await run();
+  expect(['before', 'trusted', 'after'].map(exists)).toEqual([false, true, true]);
+});
+
+test('a refused plan stays in plan mode with its reason, and an approved one leaves it', async () => {
+  const present = (plan) => call('ExitPlanMode', { plan });
+  const { run, exists, fake } = await start({
+    script: [present('First'), create('early.txt'), present('Second'), create('late.txt'), 'Done.'],
+  });
+  const asked = [];
+  const approve = (request) => (asked.push(request), request.text?.includes('First') ? { refuse: 'Too big.' } : true);
+  expect((await run({ permissionMode: 'plan', approve })).at(-1).status).toBe('done');
+  expect(asked.map(({ kind }) => kind)).toEqual(['plan', 'plan', 'change']);
+  expect(fake.whole()).toContain('Too big.');
+  expect(['early.txt', 'late.txt'].map(exists)).toEqual([false, true]);
+});
+
+test.each(['result', 'toolEnd'])('MCP servers and their children end when the loop is left at %s', async (last) => {
+  const { ask } = await start({
+    homeFiles: { '.claude.json': { mcpServers: { small: small() } } },
+    script: [call('mcp__small__pids', {}), 'Done.'],
+  });
+  let pids = [];
+  for await (const event of ask({ allowedTools: ['mcp__small'] })) {
+    if (event.type === 'toolEnd') pids = event.output.match(/\d+,\d+,\d+/)[0].split(',');
+    if (event.type === last) break;
+  }
+  expect(pids).toHaveLength(3);
+  for (const pid of pids.slice(0, process.platform === 'linux' ? 3 : 2))
+    await eventually(() => expect(() => process.kill(Number(pid), 0)).toThrow());
 });

@@ -8,7 +8,7 @@ import { launchBrowser } from '../../scripts/lib/browser.js';
 import { ensureBrowser } from '../../scripts/lib/tools.js';
 import { call } from '../fake/server';
 import { eventually, startProject } from '../support/agent';
-import { startCommand } from '../support/command';
+import { runCommand, startCommand } from '../support/command';
 
 async function startServer(options) {
   const project = await startProject(options);
@@ -132,4 +132,9 @@ test('an authenticated POST starts a conversation, and nothing else gets in', as
     socket.send(JSON.stringify(message));
   await eventually(() => expect(fake.whole()).toContain('Last'));
   expect(fake.whole().match(/Twice sent/g)).toHaveLength(1);
+});
+
+test('with no credentials, it says so and does not start', async () => {
+  const ended = await runCommand(await startProject(), ['serve'], { env: { ANTHROPIC_API_KEY: '' } });
+  expect(ended).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('Set ANTHROPIC_API_KEY') });
 });

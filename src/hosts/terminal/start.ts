@@ -10,7 +10,11 @@ export function createAgent(options: Options, interactive: boolean, atLimit?: ()
     ...standaloneHost(process.cwd(), process.env, interactive),
     commandLine: options.permissions.settings,
     mcpFlags: options.mcp,
-    tuning: () => ({ appendedPrompt: options.run.appendedPrompt, atLimit }),
+    tuning: () => ({
+      appendedPrompt: options.run.appendedPrompt,
+      atLimit,
+      hasBudget: options.run.maxBudgetUsd < Infinity,
+    }),
   });
 }
 

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Tuning } from '../../agent/tuning';
 
-const SCHEMAS: Record<Exclude<keyof Tuning, 'appendedPrompt' | 'atLimit'>, z.ZodType> = {
+const SCHEMAS: Record<Exclude<keyof Tuning, 'appendedPrompt' | 'atLimit' | 'hasBudget'>, z.ZodType> = {
   compactAtPercent: z.number().min(10).max(100),
   spendingCapUsd: z.number().nonnegative(),
   cacheLifetime: z.enum(['5m', '1h']),

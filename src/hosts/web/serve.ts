@@ -33,9 +33,12 @@ export async function serve(args: string[]): Promise<number> {
     },
   });
   if (values.help) return (process.stdout.write(USAGE), 0);
-  if (!/^\d+$/.test(values.port)) throw new Error(`--port takes a number, not "${values.port}".`);
+  if (!/^\d+$/.test(values.port) || Number(values.port) > 65535)
+    throw new Error(`--port takes a number up to 65535, not "${values.port}".`);
 
   const agent = new Agent(standaloneHost(process.cwd(), process.env, true));
+  // No page can enter a key, so without one there is nothing to serve.
+  await agent.model.route();
   const conversations = new OpenConversations(agent);
   const guard = new Guard(values['allow-host'].map((name) => name.toLowerCase()));
   const pages = new Pages(agent, conversations, guard);
