@@ -2,9 +2,16 @@
 import type { Command } from '../src/protocol/commands';
 import type { PanelEvent } from '../src/protocol/events';
 
-declare function acquireVsCodeApi(): { postMessage(command: Command): void; setState(state: unknown): void };
+declare function acquireVsCodeApi(): {
+  postMessage(command: Command): void;
+  setState(state: unknown): void;
+  isBrowser?: boolean;
+};
 
 const host = acquireVsCodeApi();
+
+/** Without one, what would open or change something in it is not offered. */
+export const hasEditor = !host.isBrowser;
 
 export function send(command: Command): void {
   host.postMessage(command);

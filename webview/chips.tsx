@@ -1,7 +1,7 @@
 import './chips.css';
 import type { JSX } from 'preact';
 import type { Chip } from '../src/protocol/attachments';
-import { send } from './channel';
+import { EditorLink } from './editor-link';
 import { Icon, IconButton } from './controls';
 
 const ICONS: Record<Chip['kind'], string> = {
@@ -20,9 +20,9 @@ export function Chips({ chips, onRemove }: { chips: Chip[]; onRemove?: (id: stri
         <li key={id} class="chip" title={detail}>
           <Icon name={ICONS[kind]} />
           {path ? (
-            <button class="plain clipped" onClick={() => send({ type: 'openFile', path, line })}>
+            <EditorLink class="clipped" opens={{ type: 'openFile', path, line }}>
               {label}
-            </button>
+            </EditorLink>
           ) : (
             <span class="clipped">{label}</span>
           )}

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { query } from '../../src/hosts/sdk/index';
 import { call, say, think } from '../fake/server';
 import { eventually, startProject } from '../support/agent';
-import { small } from './mcp/support';
+import { isAlive, small } from './mcp/support';
 
 async function start(options) {
   const project = await startProject(options);
@@ -156,5 +156,5 @@ test.each(['result', 'toolEnd'])('MCP servers and their children end when the lo
   }
   expect(pids).toHaveLength(3);
   for (const pid of pids.slice(0, process.platform === 'linux' ? 3 : 2))
-    await eventually(() => expect(() => process.kill(Number(pid), 0)).toThrow());
+    await eventually(() => expect(isAlive(pid)).toBe(false));
 });

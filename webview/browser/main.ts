@@ -35,6 +35,6 @@ function setState({ conversationId }: { conversationId: string }): void {
   sessionStorage.setItem('conversation', conversationId);
 }
 
-Object.assign(globalThis, { acquireVsCodeApi: () => ({ postMessage, setState }) });
+Object.assign(globalThis, { acquireVsCodeApi: () => ({ postMessage, setState, isBrowser: true }) });
 document.getElementById('new')!.onclick = () => link.send({ type: 'newConversation' });
 document.getElementById('history')!.onclick = () => link.send({ type: 'openScreen', screen: 'history' });

@@ -3,7 +3,8 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Finding, ToolCard } from '../../src/protocol/cards';
 import { counted } from '../../src/protocol/wording';
-import { send } from '../channel';
+import { hasEditor, send } from '../channel';
+import { EditorLink } from '../editor-link';
 import { Button, Icon } from '../controls';
 import { Markdown } from '../markdown/markdown';
 
@@ -27,10 +28,10 @@ export function ToolCardView({ card }: { card: ToolCard }): JSX.Element {
 
 function Place({ path, label, line }: { path: string; label: string; line?: number }): JSX.Element {
   return (
-    <button class="plain place" onClick={() => send({ type: 'openFile', path, line })}>
+    <EditorLink class="place" opens={{ type: 'openFile', path, line }}>
       <Icon name="file" />
       {line ? `${label}:${line}` : label}
-    </button>
+    </EditorLink>
   );
 }
 
@@ -64,7 +65,7 @@ function Artifact({ title, format, text }: Extract<ToolCard, { kind: 'artifact' 
       <div class="line">
         <Icon name="preview" />
         <h3 class="clipped">{title}</h3>
-        <Button onClick={preview}>{open ? 'Hide' : 'Preview'}</Button>
+        {(hasEditor || format !== 'html') && <Button onClick={preview}>{open ? 'Hide' : 'Preview'}</Button>}
       </div>
       {open && <Markdown text={text} />}
     </section>

@@ -1,7 +1,7 @@
 import './code.css';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { send } from '../channel';
+import { hasEditor, send } from '../channel';
 import { IconButton } from '../controls';
 import { inGroups } from '../lazy';
 import { colour, highlighterFor } from './highlight';
@@ -26,12 +26,16 @@ export function CodeBlock({ code, language }: { code: string; language: string }
       <div class="code-head">
         <span class="clipped faint">{language}</span>
         <IconButton icon={copied ? 'check' : 'copy'} label="Copy" onClick={copy} />
-        <IconButton icon="insert" label="Insert" onClick={() => send({ type: 'useCode', action: 'insert', code })} />
-        <IconButton
-          icon="diff-single"
-          label="Apply as a diff"
-          onClick={() => send({ type: 'useCode', action: 'apply', code })}
-        />
+        {hasEditor && (
+          <IconButton icon="insert" label="Insert" onClick={() => send({ type: 'useCode', action: 'insert', code })} />
+        )}
+        {hasEditor && (
+          <IconButton
+            icon="diff-single"
+            label="Apply as a diff"
+            onClick={() => send({ type: 'useCode', action: 'apply', code })}
+          />
+        )}
       </div>
       <pre class="code" tabIndex={0}>
         {inGroups(code.split('\n'), GROUP_LINES).map((lines) => (

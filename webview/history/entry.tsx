@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Command } from '../../src/protocol/commands';
 import type { HistoryEntry } from '../../src/protocol/history';
-import { send } from '../channel';
+import { hasEditor, send } from '../channel';
 import { draft } from '../composer/draft';
 import { Button, Field, Icon, IconButton } from '../controls';
 import { onKeys } from '../keys';
@@ -69,12 +69,18 @@ export function EntryRow({
         </button>
         {!fromClaudeCode && (
           <div class="entry-actions">
-            {!away && (
+            {!away && hasEditor && (
               <IconButton icon="link-external" label="Open in a tab" onClick={() => send({ type: 'openInTab', id })} />
             )}
             <IconButton icon="edit" label="Rename" onClick={() => setQuestion('rename')} />
             <IconButton icon="repo-forked" label="Fork" onClick={() => switchBy({ type: 'forkConversation', id })} />
-            <IconButton icon="export" label="Export as Markdown" onClick={() => send({ type: 'exportMarkdown', id })} />
+            {hasEditor && (
+              <IconButton
+                icon="export"
+                label="Export as Markdown"
+                onClick={() => send({ type: 'exportMarkdown', id })}
+              />
+            )}
             <IconButton icon="trash" label="Delete…" onClick={() => setQuestion('delete')} />
           </div>
         )}

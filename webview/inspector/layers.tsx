@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { LAYER_NAMES, LAYERS, type InspectedItem, type Layer } from '../../src/protocol/inspection';
 import { counted } from '../../src/protocol/wording';
-import { send } from '../channel';
+import { hasEditor, send } from '../channel';
 import { Button, Chevron, IconButton, Twistie } from '../controls';
 import { figure } from '../../src/protocol/figures';
 import { inspectedTexts } from './state';
@@ -75,11 +75,13 @@ function ItemRow({ item }: { item: InspectedItem }): JSX.Element {
       {open && file && (
         <p class="line faint detail">
           <span class="inspected-file">{file}</span>
-          <IconButton
-            icon="go-to-file"
-            label={`Open ${label}`}
-            onClick={() => send({ type: 'openFile', path: file })}
-          />
+          {hasEditor && (
+            <IconButton
+              icon="go-to-file"
+              label={`Open ${label}`}
+              onClick={() => send({ type: 'openFile', path: file })}
+            />
+          )}
         </p>
       )}
       {open && (

@@ -1,4 +1,4 @@
-import { send } from '../channel';
+import { hasEditor, send } from '../channel';
 
 export interface Place {
   path: string;
@@ -43,6 +43,11 @@ export function isWebAddress(href: string): boolean {
 
 /** Links have no `href`, so neither the browser nor the editor follows one by itself. */
 export function makeLink(target: Place | string, ...content: (Node | string)[]): HTMLElement {
+  if (!hasEditor && typeof target !== 'string') {
+    const name = document.createElement('span');
+    name.append(...content);
+    return name;
+  }
   const link = Object.assign(document.createElement('a'), { role: 'link', tabIndex: 0 });
   link.title = typeof target === 'string' ? new URL(target).href : target.path;
   link.onclick = () =>

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { send } from '../channel';
+import { EditorLink } from '../editor-link';
 
 /** Enough of a settings file's path to know it by. */
 export function shortName(file: string): string {
@@ -8,8 +8,8 @@ export function shortName(file: string): string {
 
 export function FileLink({ file }: { file: string }): JSX.Element {
   return (
-    <button class="plain file-link" title={file} onClick={() => send({ type: 'openFile', path: file })}>
+    <EditorLink class="file-link" title={file} opens={{ type: 'openFile', path: file }}>
       {shortName(file)}
-    </button>
+    </EditorLink>
   );
 }

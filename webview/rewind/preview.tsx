@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { MAX_SCANNED_FILE_MB, type RewindFile, type RewindPreview, type RewindScope } from '../../src/protocol/rewind';
 import { counted } from '../../src/protocol/wording';
-import { send } from '../channel';
+import { hasEditor, send } from '../channel';
 import { draft } from '../composer/draft';
 import { Button, Icon, Note } from '../controls';
 import { itemSignal } from '../state';
@@ -97,7 +97,7 @@ function FileRow({ file: { path, label, action, left, line } }: { file: RewindFi
       <button
         class="plain list-row"
         title={label}
-        onClick={() => action !== 'restore' && send({ type: 'openFile', path, line })}
+        onClick={() => hasEditor && action !== 'restore' && send({ type: 'openFile', path, line })}
       >
         <Icon name={icon} />
         <span class="clipped">

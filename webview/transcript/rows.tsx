@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { agentItemId } from '../../src/protocol/agents';
 import type { Item, NoticeItem } from '../../src/protocol/items';
 import { AgentRow } from '../agents/agent-row';
-import { send } from '../channel';
+import { hasEditor, send } from '../channel';
 import { Chips } from '../chips';
 import { Button, Chevron, Note, Twistie } from '../controls';
 import { MessageActions } from '../history/message-actions';
@@ -55,9 +55,10 @@ function contentOf(item: Item): JSX.Element {
 }
 
 function actionOf({ suggestion: text, place, offers, terminal }: NoticeItem): JSX.Element | undefined {
-  if (terminal) return <Button onClick={() => send({ type: 'openInTerminal', ...terminal })}>Open in terminal</Button>;
+  if (terminal && hasEditor)
+    return <Button onClick={() => send({ type: 'openInTerminal', ...terminal })}>Open in terminal</Button>;
   if (text) return <Button onClick={() => send({ type: 'sendSuggestion', text })}>{text}</Button>;
-  if (place) return <Button onClick={() => send({ type: 'openFile', ...place })}>Open</Button>;
+  if (place && hasEditor) return <Button onClick={() => send({ type: 'openFile', ...place })}>Open</Button>;
   return (
     offers && (
       <div class="actions">

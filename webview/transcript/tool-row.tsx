@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { ToolItem } from '../../src/protocol/items';
 import { Sources } from '../cards/sources';
 import { ToolCardView } from '../cards/tool-card';
-import { send } from '../channel';
+import { hasEditor, send } from '../channel';
 import { Icon, IconButton, Twistie } from '../controls';
 import { RunningActions } from '../jobs/jobs';
 import { ChangeCards, changesByItem, PastDiff } from '../review/change-card';
@@ -48,7 +48,7 @@ export function ToolRow({ item }: { item: ToolItem }): JSX.Element {
           <span class="tool-brief clipped">{brief ?? (state === 'failed' && 'failed')}</span>
         </Twistie>
         {state === 'running' && <RunningActions callId={item.id} />}
-        {path && (
+        {path && hasEditor && (
           <IconButton icon="go-to-file" label="Open file" onClick={() => send({ type: 'openFile', path, line })} />
         )}
       </div>

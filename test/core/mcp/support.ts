@@ -1,4 +1,4 @@
-import { fork } from 'node:child_process';
+import { fork, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
@@ -6,6 +6,8 @@ import { startAgent } from '../../support/agent';
 
 const here = (name) => path.resolve(import.meta.dirname, name);
 export const EVERYTHING = here('../../../node_modules/@modelcontextprotocol/server-everything/dist/index.js');
+export const isAlive = (pid) =>
+  /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout.trim());
 export const small = (more = {}) => ({ command: 'node', args: [here('small-server.js')], ...more });
 
 export async function serveEverything(transport) {

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { NO_EDITOR } from '../../../src/workspace/editor';
@@ -6,10 +5,9 @@ import { call } from '../../fake/server';
 import { eventually, startProject } from '../../support/agent';
 import { runCommand, startCommand } from '../../support/command';
 import { read, write } from '../../support/tools';
-import { EVERYTHING, serveEverything, small, withServers } from './support';
+import { EVERYTHING, isAlive, serveEverything, small, withServers } from './support';
 
 const use = (tool, input = {}) => call(`mcp__s__${tool}`, input);
-const isAlive = (pid) => /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout.trim());
 const wrapped = { command: 'sh', args: ['-c', 'node "$0"; true', ...small().args] };
 
 test.each([
