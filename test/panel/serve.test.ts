@@ -138,3 +138,11 @@ test('with no credentials, it says so and does not start', async () => {
   const ended = await runCommand(await startProject(), ['serve'], { env: { ANTHROPIC_API_KEY: '' } });
   expect(ended).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('Set ANTHROPIC_API_KEY') });
 });
+
+test.each(['--port=99999', '--allow-host=https://forwarded.example', '--unknown'])(
+  '%s is a usage error',
+  async (flag) => {
+    const ended = await runCommand(await startProject(), ['serve', flag]);
+    expect(ended).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(flag.split('=')[0]) });
+  },
+);

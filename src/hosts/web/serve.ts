@@ -7,6 +7,7 @@ import { Agent } from '../../compose';
 import { messageOf } from '../../protocol/wording';
 import { OpenConversations } from '../panel/conversations';
 import { standaloneHost } from '../standalone';
+import { UsageError } from '../terminal/options';
 import { describeConversation, startConversation, type Answer } from './api';
 import { assetAt, HEADERS } from './assets';
 import { Guard } from './guard';
@@ -24,23 +25,14 @@ const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
 
 /** Serves until it is interrupted. Gives the exit code. */
 export async function serve(args: string[]): Promise<number> {
-  const { values } = parseArgs({
-    args,
-    options: {
-      port: { type: 'string', default: '0' },
-      'allow-host': { type: 'string', multiple: true, default: [] },
-      help: { type: 'boolean', short: 'h' },
-    },
-  });
-  if (values.help) return (process.stdout.write(USAGE), 0);
-  if (!/^\d+$/.test(values.port) || Number(values.port) > 65535)
-    throw new Error(`--port takes a number up to 65535, not "${values.port}".`);
+  const { help, port, allowedHosts } = parseOptions(args);
+  if (help) return (process.stdout.write(USAGE), 0);
 
   const agent = new Agent(standaloneHost(process.cwd(), process.env, true));
   // No page can enter a key, so without one there is nothing to serve.
   await agent.model.route();
   const conversations = new OpenConversations(agent);
-  const guard = new Guard(values['allow-host'].map((name) => name.toLowerCase()));
+  const guard = new Guard(allowedHosts);
   const pages = new Pages(agent, conversations, guard);
 
   const callApi = async (request: http.IncomingMessage, pathname: string): Promise<Answer> => {
@@ -68,7 +60,7 @@ export async function serve(args: string[]): Promise<number> {
   };
 
   const server = http.createServer((request, response) => void respond(request, response));
-  await once(server.listen(Number(values.port), '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   const verifyClient = ({ req }: { req: http.IncomingMessage }): boolean => guard.admits(req);
   const sockets = new WebSocketServer({ server, verifyClient, maxPayload: MAX_MESSAGE_BYTES });
   sockets.on('connection', (socket) => pages.welcome(socket));
@@ -85,4 +77,27 @@ export async function serve(args: string[]): Promise<number> {
   server.closeAllConnections();
   await conversations.closeAll();
   return 0;
+}
+
+function parseOptions(args: string[]): { help?: boolean; port: number; allowedHosts: string[] } {
+  try {
+    const { values } = parseArgs({
+      args,
+      options: {
+        port: { type: 'string', default: '0' },
+        'allow-host': { type: 'string', multiple: true, default: [] },
+        help: { type: 'boolean', short: 'h' },
+      },
+    });
+    const port = Number(values.port);
+    if (!/^\d+$/.test(values.port) || port > 65535)
+      throw new Error(`--port takes a number up to 65535, not "${values.port}".`);
+    const allowedHosts = values['allow-host'].map((name) => name.toLowerCase());
+    // A whole address would never match, and every request would be refused.
+    const address = allowedHosts.find((name) => /\/|:\d+$/.test(name));
+    if (address) throw new Error(`--allow-host takes a host name, with no scheme or port; not "${address}".`);
+    return { help: values.help, port, allowedHosts };
+  } catch (error) {
+    throw new UsageError(messageOf(error).replace(/\.?$/, '.'));
+  }
 }
