@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { call } from '../../fake/server';
-import { startProject } from '../../support/agent';
-import { runCommand } from '../../support/command';
+import { eventually, startProject } from '../../support/agent';
+import { runCommand, startCommand } from '../../support/command';
 import { BEHIND_PROXY, makeCertificates, startProxy, startServer } from '../../support/wire';
 
 async function company() {
@@ -45,4 +45,15 @@ test('an unknown authority is refused, and this machine and NO_PROXY are reached
   expect([page.seen, proxy.asked]).toEqual([[], [page.host]]);
   await fetching(page.url, { NO_PROXY: BEHIND_PROXY });
   expect(proxy.asked).toEqual([page.host]);
+});
+
+test('serve takes the same way', async () => {
+  const { project, proxy, behind, env } = await company();
+  const model = await behind();
+  const { output } = startCommand(project, ['serve'], { env: { ...env, ANTHROPIC_BASE_URL: model.url } });
+  const [, port, token] = await eventually(() => /:(\d+)\/#token=(\S+)/.exec(output.stdout) ?? expect.fail());
+  const headers = { authorization: `Bearer ${token}` };
+  await fetch(`http://127.0.0.1:${port}/conversations`, { method: 'POST', headers, body: '{"prompt":"Go"}' });
+  await eventually(() => expect(model.posts()).not.toEqual([]));
+  expect(new Set(proxy.asked)).toEqual(new Set([model.host]));
 });
