@@ -34,6 +34,7 @@ const message = (role, blocks) =>
   });
 
 const tool = z.strictObject({
+  type: z.literal('custom').optional(),
   name: toolName,
   description: z.string().optional(),
   input_schema: z.looseObject({
@@ -63,7 +64,7 @@ export const requestSchema = z.strictObject({
   max_tokens: z.int().nonnegative(),
   stream: z.literal(true),
   system: z.union([z.string(), z.array(text)]).optional(),
-  tools: z.array(z.union([tool, webSearch])).optional(),
+  tools: z.array(z.discriminatedUnion('type', [tool, webSearch])).optional(),
   tool_choice: z.strictObject({ type: z.enum(['auto', 'none', 'any', 'tool']), name: toolName.optional() }).optional(),
   messages: z
     .array(

@@ -69,7 +69,7 @@ describe('imports', () => {
     const names = ['0', '1 x', '2', '3', '4', '5', '6'];
     const files = Object.fromEntries(names.map((name) => [`d/${name}.md`, `SAY_${name}`]));
     const { words } = await saidAtFirst({ files: { ...files, 'CLAUDE.md': written.join(' ') } });
-    expect(words.join('')).toBe('012345678');
+    expect(words.join('')).toBe('0123456');
   });
 
   test('do not count in code or comments, and comments stay only in code', async () => {
