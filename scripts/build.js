@@ -1,6 +1,7 @@
 // Builds the command, the extension and the panel into dist/.
 import fs from 'node:fs';
 import { FOR_NODE } from './lib/build-options.js';
+import { cloudsApart } from './lib/cloud-sdk.js';
 import { licencesOf } from './lib/licences.js';
 import { ensureDependencies } from './lib/run.js';
 
@@ -18,7 +19,7 @@ const shared = {
 };
 
 // Splitting makes each `import()` a file of its own, which is neither read nor parsed before its first use.
-const forNode = { ...shared, ...FOR_NODE };
+const forNode = { ...shared, ...FOR_NODE, plugins: [cloudsApart] };
 
 // It lies beside the chunk that starts it.
 const imageWorker = 'src/tools/media/image-worker.js';
