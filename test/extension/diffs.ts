@@ -34,6 +34,8 @@ test('a diff follows the agent, the disk and the buffer; Accept writes what it s
   scene.write({ 'a.txt': 'disk\n\n\ncafé\n' });
   await showsSides('disk\n\n\ncafé\n', 'disk\n\n\nTEA\n');
   const document = await vscode.workspace.openTextDocument(scene.at('a.txt'));
+  // The editor reloads its own copy in its own time.
+  await eventually(() => assert.ok(document.getText().startsWith('disk')));
   await typeInto(document, 0, 'typed ');
   await showsSides('typed disk\n\n\ncafé\n', 'typed disk\n\n\nTEA\n');
   await execute('redline.acceptFile');
