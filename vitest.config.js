@@ -42,6 +42,8 @@ export default defineConfig({
           fileParallelism: false,
           // After the other projects, so that an editor has the machine to itself.
           sequence: { groupOrder: 2 },
+          // The workbench itself now and then drops a click or a file event.
+          retry: process.env.CI ? 1 : 0,
           testTimeout: 180_000,
           hookTimeout: 60_000,
         },
