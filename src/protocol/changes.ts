@@ -50,3 +50,12 @@ export interface FileChange extends FileDiff {
 export function changeKey(change: { stage: Stage; path: string }): string {
   return `${change.stage}:${change.path}`;
 }
+
+/** A change on trial is on disk, but the user has yet to say yes to it. */
+export function verbsFor({ stage, onTrial }: FileChange): Record<'accept' | 'reject', string> {
+  return stage === 'applied' && !onTrial ? { accept: 'Keep', reject: 'Undo' } : { accept: 'Accept', reject: 'Reject' };
+}
+
+export function shown({ path, revision }: FileChange): Pick<FileChange, 'path' | 'revision'> {
+  return { path, revision };
+}

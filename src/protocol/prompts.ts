@@ -1,3 +1,4 @@
+import type { FileChange } from './changes';
 import type { PlanComment } from './permission-commands';
 
 /** A question that holds up the turn until the user answers. */
@@ -54,3 +55,20 @@ export interface PlanPrompt {
   /** The modes that approving can lead to. Naming `plan` instead keeps planning. */
   nextModes: ('auto' | 'acceptEdits' | 'default')[];
 }
+
+/** Of the changes that a call waits for, those that allowing it accepts and those that need a decision of their own. */
+export function awaitedChanges(
+  prompt: CallPrompt,
+  changes: FileChange[],
+): Record<'accepted' | 'undecided', FileChange[]> {
+  const waitsFor = new Set(prompt.pending);
+  const pending = changes.filter(({ stage, path }) => stage === 'pending' && waitsFor.has(path));
+  const undecided = pending.filter((change) => change.ownClickReason || change.stale.length > 0);
+  return { accepted: pending.filter((change) => !undecided.includes(change)), undecided };
+}
+
+export const PLAN_APPROVALS = [
+  ['default', 'Yes, review edits'],
+  ['acceptEdits', 'Yes, accept edits'],
+  ['auto', 'Yes, in auto mode'],
+] as const;

@@ -22,3 +22,12 @@ export function titleFrom(text: string): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Characters that draw nothing, pass for a space, or reorder their neighbours. */
+const HIDDEN = /((?![\t\n ])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}])/u;
+
+/** What can be seen and, at the odd places, the code of each character that cannot. */
+export function visibleParts(text: string): string[] {
+  const codeOf = (character: string): string => character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0');
+  return text.split(HIDDEN).map((part, index) => (index % 2 === 0 ? part : `U+${codeOf(part)}`));
+}

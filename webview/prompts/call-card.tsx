@@ -1,12 +1,11 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FileChange } from '../../src/protocol/changes';
+import { shown, type FileChange } from '../../src/protocol/changes';
 import type { CommandOf } from '../../src/protocol/commands';
-import type { CallPrompt } from '../../src/protocol/prompts';
+import { awaitedChanges, type CallPrompt } from '../../src/protocol/prompts';
 import { counted, listed } from '../../src/protocol/wording';
 import { send } from '../channel';
 import { Button, Chevron, Field, Icon, Note, Twistie } from '../controls';
-import { shown } from '../review/decisions';
 import { changes } from '../state';
 import { VisibleText } from '../visible-text';
 import { useArmed } from './guard';
@@ -21,10 +20,8 @@ export function CallCard({ prompt }: { prompt: CallPrompt }): JSX.Element {
   const { id, tool, subject, purpose, reason, remember, afterRefusal } = prompt;
   const [remembering, setRemembering] = useState(false);
   const [ownReason, setOwnReason] = useState('');
-  const waitsFor = new Set(prompt.pending);
-  const pending = changes.value.filter(({ stage, path }) => stage === 'pending' && waitsFor.has(path));
-  const undecided = pending.filter((change) => change.ownClickReason || change.stale.length > 0);
-  const files = pending.filter((change) => !undecided.includes(change)).map(shown);
+  const { accepted: awaited, undecided } = awaitedChanges(prompt, changes.value);
+  const files = awaited.map(shown);
   const armed = useArmed(JSON.stringify([subject, reason, afterRefusal, files, undecided.length]));
 
   const answer = (choice: Choice): void => {

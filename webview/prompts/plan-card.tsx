@@ -2,17 +2,11 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CommandOf } from '../../src/protocol/commands';
 import { MODE_LABELS } from '../../src/protocol/modes';
-import type { PlanPrompt } from '../../src/protocol/prompts';
+import { PLAN_APPROVALS, type PlanPrompt } from '../../src/protocol/prompts';
 import { send } from '../channel';
 import { Button, Field, Icon, Note } from '../controls';
 import { Markdown } from '../markdown/markdown';
 import { useArmed } from './guard';
-
-const APPROVALS = [
-  ['default', 'Yes, review edits'],
-  ['acceptEdits', 'Yes, accept edits'],
-  ['auto', 'Yes, in auto mode'],
-] as const;
 
 export function PlanCard({ prompt: { id, text, path, nextModes, comments } }: { prompt: PlanPrompt }): JSX.Element {
   const [typed, setTyped] = useState('');
@@ -42,7 +36,7 @@ export function PlanCard({ prompt: { id, text, path, nextModes, comments } }: { 
         </Button>
       </div>
       <div class="actions">
-        {APPROVALS.filter(([mode]) => nextModes.includes(mode)).map(([mode, label]) => (
+        {PLAN_APPROVALS.filter(([mode]) => nextModes.includes(mode)).map(([mode, label]) => (
           <Button
             key={mode}
             look={mode === 'default' ? 'primary' : 'secondary'}

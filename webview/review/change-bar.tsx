@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FileChange } from '../../src/protocol/changes';
+import { shown, verbsFor, type FileChange } from '../../src/protocol/changes';
 import { counted } from '../../src/protocol/wording';
 import { send } from '../channel';
 import { Button, Chevron, Icon, IconButton, Note, Twistie } from '../controls';
 import { changes, readOnly, working } from '../state';
-import { decide, shown, verbsFor } from './decisions';
+import { decide } from './decisions';
 import { Counts, FileLabel } from './file-label';
 
 export function ChangeBars(): JSX.Element {

@@ -1,10 +1,9 @@
 import type { JSX } from 'preact';
-import type { FileChange } from '../../src/protocol/changes';
+import { shown, type FileChange } from '../../src/protocol/changes';
 import { send } from '../channel';
 import { Button, Note } from '../controls';
 import { Lazy } from '../lazy';
 import { readOnly } from '../state';
-import { shown } from './decisions';
 import { HunkLines } from './hunks';
 
 const MAX_EAGER_HUNKS = 8;

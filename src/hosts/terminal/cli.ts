@@ -22,7 +22,11 @@ async function main(): Promise<number> {
     return 0;
   }
   if (options.list) return (await import('./list')).listConversations(options);
-  if (!options.print) throw new UsageError('Give -p and a message.');
+  if (!options.print) {
+    if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb')
+      throw new UsageError('The chat needs a terminal. In a pipe or a script, give -p and a message.');
+    return (await import('./repl/main')).runRepl(options, REDLINE_VERSION);
+  }
   const [piped, { runHeadless }] = await Promise.all([readPipedInput(options.prompt !== ''), import('./headless')]);
   const text = [options.prompt, piped].filter((part) => part.trim()).join('\n\n');
   if (!text) throw new UsageError('The message is empty. Give it as an argument, or pipe it in.');

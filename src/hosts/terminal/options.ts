@@ -9,9 +9,11 @@ import {
 } from './permission-flags';
 import { RUN_FLAGS, RUN_USAGE, runOptions, type RunOptions } from './run-flags';
 
-export const USAGE = `Usage: redline -p [options] "what to do"
+export const USAGE = `Usage: redline [options] ["first message"]
+       redline -p [options] "what to do"
 
-Runs one turn in the current folder and prints the answer. Piped input is added to the message.
+Opens a chat in the current folder. With -p, it runs one turn, adds piped input to the message,
+and prints the answer. "redline serve" shows the chat in a browser.
 
   -p, --print               Run without asking; whatever would need an answer is denied
   --model <id>              A model id, or opus, sonnet, haiku or fable
