@@ -13,7 +13,7 @@ import {
   SetupError,
   succeeds,
 } from './lib/run.js';
-import { ensureBrowser, ensureCodeServer } from './lib/tools.js';
+import { ensureBrowser, ensureCodeServer, ensureTmux } from './lib/tools.js';
 
 /** The suite that runs inside an extension host; all others are vitest's projects. */
 const EXTENSION = 'extension';
@@ -67,6 +67,7 @@ await main(async (args) => {
     config.test.projects.map((project) => project.test.name),
   );
 
+  if (chosen.includes('core')) ensureTmux();
   if (chosen.includes('editor') || chosen.includes('panel')) process.env.CHROMIUM_PATH = await ensureBrowser();
   if (chosen.includes('editor')) {
     ensureCodeServer();

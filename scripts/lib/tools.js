@@ -1,4 +1,4 @@
-// Finds the editor and the browser that the tests need, and fetches them when they are missing.
+// Finds the editor, the browser and the terminal that the tests need, and fetches them when they are missing.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -52,13 +52,21 @@ export async function ensureBrowser() {
     onPath('chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable') ??
     ['/Applications/Google Chrome.app/Contents/MacOS/Google Chrome', chromium.executablePath()].find(fs.existsSync);
 
-  if (!find() && process.getuid?.() === 0 && onPath('apt-get')) {
-    const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-    succeeds('apt-get', ['update', '-qq'], { env });
-    succeeds('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', 'chromium'], { env });
-  }
+  if (!find()) installAsRoot('chromium');
   if (!find()) succeeds(process.execPath, [inRoot('node_modules/playwright-core/cli.js'), 'install', 'chromium']);
   return find() ?? fail('Cannot install Chromium. Put it on PATH, or set CHROMIUM_PATH to it or to Chrome.');
+}
+
+export function ensureTmux() {
+  if (!onPath('tmux')) installAsRoot('tmux');
+  if (!onPath('tmux')) fail('The tests of the terminal chat need tmux. Install it, and put it on PATH.');
+}
+
+function installAsRoot(name) {
+  if (process.getuid?.() !== 0 || !onPath('apt-get')) return;
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  succeeds('apt-get', ['update', '-qq'], { env });
+  succeeds('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', name], { env });
 }
 
 function fail(message) {

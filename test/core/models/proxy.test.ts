@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { call } from '../../fake/server';
 import { eventually, startProject } from '../../support/agent';
 import { runCommand, startCommand } from '../../support/command';
+import { startTerminal } from '../../support/terminal';
 import { BEHIND_PROXY, makeCertificates, startProxy, startServer } from '../../support/wire';
 
 async function company() {
@@ -36,6 +37,14 @@ test("model, MCP and fetch traffic go through the proxy and trust the company's 
   expect(JSON.stringify(model.posts()[1].body.messages)).toContain('from the page');
   expect(mcp.posts()[0].body.method).toBe('initialize');
   expect(new Set(proxy.asked)).toEqual(new Set([model.host, page.host, mcp.host]));
+});
+
+test('the terminal chat goes through the proxy too', async () => {
+  const { project, proxy, behind, env } = await company();
+  const model = await behind();
+  const terminal = await startTerminal(project, ['Go'], { ...env, ANTHROPIC_BASE_URL: model.url });
+  await terminal.shows('Hello.');
+  expect(proxy.asked).toContain(model.host);
 });
 
 test('an unknown authority is refused, and this machine and NO_PROXY are reached directly', async () => {

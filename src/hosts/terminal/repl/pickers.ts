@@ -25,15 +25,20 @@ function sending(desk: Desk, label: string, command: Command, detail?: string): 
 }
 
 export function pickModel(desk: Desk): void {
-  const pickEffort = ({ id: model, efforts }: ModelInfo): void =>
-    pick(
-      desk,
-      'Effort',
-      [undefined, ...efforts].map((effort) => sending(desk, effort ?? 'default', { type: 'setModel', model, effort })),
-    );
-  const offered = MODELS.filter(({ alias, note }) => alias ?? note);
+  const pickEffort = ({ id: model, efforts }: ModelInfo): unknown =>
+    efforts.length === 0
+      ? desk.send({ type: 'setModel', model })
+      : pick(
+          desk,
+          'Effort',
+          [undefined, ...efforts].map((effort) =>
+            sending(desk, effort ?? 'default', { type: 'setModel', model, effort }),
+          ),
+        );
+  const { model: current, models } = desk.view.status;
+  const offered = models ?? MODELS.filter(({ alias, note }) => alias ?? note);
   const choices = offered.map((model) => ({ label: model.name, detail: model.note, choose: () => pickEffort(model) }));
-  pick(desk, `Model (now ${modelInfo(desk.view.status.model).name})`, choices);
+  pick(desk, `Model (now ${modelInfo(current, models).name})`, choices);
 }
 
 export function pickConversation(desk: Desk, entries: HistoryEntry[]): void {

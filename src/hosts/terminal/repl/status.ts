@@ -37,8 +37,8 @@ export function activityLines({ status }: View, chips: Chip[], isThinking: boole
 
 /** The line below the input. */
 export function statusLine({ status, changes }: View, width: number): string {
-  const { mode, model, effort, contextTokens, costUsd, jobs, runningAgents } = status;
-  const info = modelInfo(model);
+  const { mode, model, models, effort, contextTokens, costUsd, jobs, runningAgents } = status;
+  const info = modelInfo(model, models);
   const pending = [...changes.values()].filter(({ stage }) => stage === 'pending').length;
   const running = jobs.filter(({ kind }) => kind !== 'foreground').length + runningAgents.length;
   const facts = [
