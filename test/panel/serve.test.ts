@@ -52,7 +52,7 @@ test('read, edit, approve, run and resume, through a tunnel that breaks', async 
       call('Read', { file_path: 'a.txt' }),
       call('Edit', { file_path: 'a.txt', old_string: 'old', new_string: 'new' }),
       call('Bash', { command: 'cp a.txt b.txt' }),
-      'All done.',
+      'All done. See src/a.ts:1.\n\n```js\nsum();\n```',
       'Still here.',
     ],
   });
@@ -76,10 +76,14 @@ test('read, edit, approve, run and resume, through a tunnel that breaks', async 
   await shows('Run this command?');
   expect(read('a.txt')).toBe('old\n');
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+  const editorOnly = page.getByRole('button', { name: /^(Open|Review all|Insert|Apply as|Export)/ });
+  expect(await editorOnly.count()).toBe(0);
   await button('Accept all').click();
   await button('Allow').click();
   await shows('All done.');
   expect(read('b.txt')).toBe('new\n');
+  await button('Copy').first().waitFor({ state: 'attached' });
+  expect([await editorOnly.count(), await page.getByRole('link').count()]).toEqual([0, 0]);
 
   tunnel.cut();
   await shows('Reconnecting');

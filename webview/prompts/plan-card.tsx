@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { CommandOf } from '../../src/protocol/commands';
 import { MODE_LABELS } from '../../src/protocol/modes';
 import { PLAN_APPROVALS, type PlanPrompt } from '../../src/protocol/prompts';
-import { send } from '../channel';
+import { hasEditor, send } from '../channel';
 import { Button, Field, Icon, Note } from '../controls';
 import { Markdown } from '../markdown/markdown';
 import { useArmed } from './guard';
@@ -31,9 +31,11 @@ export function PlanCard({ prompt: { id, text, path, nextModes, comments } }: { 
           <Icon name="checklist" />
           Go ahead with this plan?
         </h3>
-        <Button look="quiet" onClick={() => send({ type: 'openFile', path })}>
-          Edit or comment
-        </Button>
+        {hasEditor && (
+          <Button look="quiet" onClick={() => send({ type: 'openFile', path })}>
+            Edit or comment
+          </Button>
+        )}
       </div>
       <div class="actions">
         {PLAN_APPROVALS.filter(([mode]) => nextModes.includes(mode)).map(([mode, label]) => (

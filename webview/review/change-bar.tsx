@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { shown, verbsFor, type FileChange } from '../../src/protocol/changes';
 import { counted } from '../../src/protocol/wording';
-import { send } from '../channel';
+import { hasEditor, send } from '../channel';
+import { EditorLink } from '../editor-link';
 import { Button, Chevron, Icon, IconButton, Note, Twistie } from '../controls';
 import { changes, readOnly, working } from '../state';
 import { decide } from './decisions';
@@ -41,11 +42,13 @@ function ChangeBar({ name, heading, files }: { name: string; heading: string; fi
           <Counts diffs={files} />
         </Twistie>
         <div class="actions">
-          <IconButton
-            icon="diff-multiple"
-            label="Review all in the editor"
-            onClick={() => send({ type: 'openDiff', stage })}
-          />
+          {hasEditor && (
+            <IconButton
+              icon="diff-multiple"
+              label="Review all in the editor"
+              onClick={() => send({ type: 'openDiff', stage })}
+            />
+          )}
           {stage === 'pending' && (
             <Button
               look="quiet"
@@ -78,10 +81,10 @@ function ChangeBar({ name, heading, files }: { name: string; heading: string; fi
         <ul class="file-list">
           {files.map((file) => (
             <li key={file.path}>
-              <button class="plain list-row" onClick={() => send({ type: 'openDiff', stage, path: file.path })}>
+              <EditorLink class="list-row" opens={{ type: 'openDiff', stage, path: file.path }}>
                 <Icon name={file.stale.length > 0 ? 'warning' : file.ownClickReason ? 'shield' : 'file'} />
                 <FileLabel diff={file} />
-              </button>
+              </EditorLink>
             </li>
           ))}
         </ul>

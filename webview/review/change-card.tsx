@@ -3,7 +3,7 @@ import { computed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { changeKey, verbsFor, type FileChange, type FileDiff } from '../../src/protocol/changes';
-import { send } from '../channel';
+import { hasEditor, send } from '../channel';
 import { Button, Chevron, IconButton, Note, Twistie } from '../controls';
 import { Lazy } from '../lazy';
 import { changes, itemIds, itemSignal, readOnly } from '../state';
@@ -57,7 +57,9 @@ function ChangeCard({ change }: { change: FileChange }): JSX.Element {
           <FileLabel diff={change} />
         </Twistie>
         <div class="actions">
-          <IconButton icon="diff-single" label="Open diff" onClick={() => send({ type: 'openDiff', stage, path })} />
+          {hasEditor && (
+            <IconButton icon="diff-single" label="Open diff" onClick={() => send({ type: 'openDiff', stage, path })} />
+          )}
           <IconButton
             icon="comment-discussion"
             label={`${verbs.reject} with a reason`}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { shown, type FileChange } from '../../src/protocol/changes';
-import { send } from '../channel';
+import { hasEditor, send } from '../channel';
 import { Button, Note } from '../controls';
 import { Lazy } from '../lazy';
 import { readOnly } from '../state';
@@ -29,9 +29,11 @@ export function StaleHunks({ change }: { change: FileChange }): JSX.Element {
                     Redo
                   </Button>
                 )}
-                <Button look="quiet" onClick={() => send({ type: 'openDiff', stage, path, stale: true })}>
-                  Compare
-                </Button>
+                {hasEditor && (
+                  <Button look="quiet" onClick={() => send({ type: 'openDiff', stage, path, stale: true })}>
+                    Compare
+                  </Button>
+                )}
                 <Button look="quiet" disabled={readOnly.value} onClick={() => settle(index, 'drop')}>
                   Drop
                 </Button>
