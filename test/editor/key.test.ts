@@ -4,10 +4,14 @@ import { expect, onTestFinished, test } from 'vitest';
 import { call, FAKE_KEY, startFake } from '../fake/server';
 import { eventually, startEditor } from './driver';
 
-async function enterKey(editor, key) {
+async function enterKey(editor, key, verdict = /Redline is connected to/) {
   await editor.page.locator('.quick-input-widget input[type="password"]').fill(key);
   await editor.press('Enter');
   await editor.quickInput.waitFor({ state: 'hidden' });
+  // The list, since VS Code holds back toasts that come in quick succession.
+  await editor.command('Notifications: Show Notifications');
+  await editor.page.locator('.notifications-center .notification-list-item-message', { hasText: verdict }).waitFor();
+  await editor.command('Notifications: Clear All Notifications');
 }
 
 function filesHolding(folder, text) {
@@ -27,7 +31,7 @@ test('a key entered on the first run reaches its server and nothing else', async
       '.vscode/settings.json': { 'redline.baseUrl': elsewhere.url },
       '.claude/settings.json': { env: { ANTHROPIC_BASE_URL: elsewhere.url } },
     },
-    script: [listVariables, 'Listed them.', 'Still connected.'],
+    script: ['OK', listVariables, 'Listed them.', 'Still connected.'],
   });
   await editor.openChat();
   await editor.sees(/subscription.* is not an API key/);
@@ -64,19 +68,21 @@ test('a key entered on the first run reaches its server and nothing else', async
 
 test('a wrong key is named as the cause, and the message goes through with the right one', async () => {
   const listVariables = call('Bash', { command: 'env' });
-  const editor = await startEditor({ env: { ANTHROPIC_API_KEY: 'sk-wrong' }, script: [listVariables, 'Got it.'] });
+  const editor = await startEditor({
+    env: { ANTHROPIC_API_KEY: 'sk-wrong' },
+    script: ['OK', listVariables, 'Got it.'],
+  });
   await editor.openChat();
   await editor.send('a message worth keeping');
   await editor.sees('did not accept the API key');
   await editor.sees('a message worth keeping');
 
   await editor.command('Redline: Set API Key');
+  await enterKey(editor, 'sk-also-wrong', /cannot use.*did not accept the API key/);
+  await editor.command('Redline: Set API Key');
   await enterKey(editor, FAKE_KEY);
-  // Storing a key shows no sign of being done, and a try that comes too early fails like the first.
-  await eventually(async () => {
-    if (editor.fake.requests.length === 0) await editor.button('Continue').click({ timeout: 1000 });
-    expect(editor.fake.newest(0)).toContain('a message worth keeping');
-  });
+  await editor.button('Continue').click();
+  await eventually(() => expect(editor.fake.newest(1)).toContain('a message worth keeping'));
   await editor.button('Allow').click();
   await editor.sees('Got it.');
   expect(editor.fake.resultOf(listVariables).text).toContain('HOME=');

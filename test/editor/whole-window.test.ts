@@ -1,5 +1,7 @@
 // What the core and extension-host suites prove in parts, seen once from the user's side.
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { pdf } from '../core/media/samples';
 import { call } from '../fake/server';
 import { eventually, startEditor } from './driver';
 
@@ -89,4 +91,30 @@ test('two conversations on one file, and a rewind inside a nested repository', a
   await editor.sees('First.');
   await button('Accept all').click();
   await eventually(() => expect(read('a.txt')).toBe('ONE\n\n\nTWO\n'));
+});
+
+test('a PDF is read, awkward files keep their bytes, and a failed write leaves its file whole', async () => {
+  const awkward = (word) => ({
+    'mixed.txt': Buffer.from(`a\r\nb\n${word}\r\nz`),
+    'marked.txt': Buffer.from(`\ufeff${word}\n`),
+    'wide.txt': Buffer.from(`\ufeff${word}\r\n`, 'utf16le'),
+    'legacy.txt': Buffer.from(`caf\u00e9\n${word}\n`, 'latin1'),
+  });
+  const names = Object.keys(awkward(''));
+  const reading = call('Read', { file_path: 'paper.pdf' });
+  const editor = await startEditor({
+    files: { ...awkward('old'), 'locked.txt': 'old\n', 'paper.pdf': await pdf(2) },
+    script: [[reading, ...[...names, 'locked.txt'].flatMap((name) => editing(name, 'old', 'new'))], 'Staged.'],
+  });
+  await editor.openFile('legacy.txt');
+  await editor.openChat();
+  await editor.send('Renew them');
+  await editor.panel.getByText('Not applied yet: 5 files').waitFor();
+  expect(editor.fake.resultOf(reading).content.map((block) => block.type)).toContain('document');
+  fs.chmodSync(editor.at('locked.txt'), 0o444);
+  await editor.button('Accept all').click();
+  await editor.sees(/locked\.txt.*read-only/);
+  await editor.panel.getByText('Not applied yet: 1 file').waitFor();
+  expect(names.map(editor.bytes)).toEqual(Object.values(awkward('new')));
+  expect(editor.read('locked.txt')).toBe('old\n');
 });

@@ -20,7 +20,10 @@ const NOTES: Record<ProviderId, string> = {
 };
 
 /** Asks for a provider and what it needs, saves the choice, and checks that it answers. */
-export async function chooseProvider(providers: Providers, askKey: (baseUrl: string) => Promise<void>): Promise<void> {
+export async function chooseProvider(
+  providers: Providers,
+  askKey: (baseUrl: string) => Promise<unknown>,
+): Promise<void> {
   const items = (Object.keys(PROVIDERS) as ProviderId[]).map((id) => ({
     id,
     label: PROVIDERS[id].name,
@@ -28,13 +31,13 @@ export async function chooseProvider(providers: Providers, askKey: (baseUrl: str
   }));
   const picked = await vscode.window.showQuickPick(items, { title: 'Where should Redline get its model?' });
   if (!picked) return;
-  const { name, usualUrl } = PROVIDERS[picked.id];
+  const { usualUrl } = PROVIDERS[picked.id];
   const current = await providers.routes.target().catch(() => undefined);
   const isSame = current?.provider === picked.id;
   const address =
     usualUrl &&
     (await vscode.window.showInputBox({
-      title: `Address of ${name}`,
+      title: `Address of ${PROVIDERS[picked.id].name}`,
       value: isSame ? current.baseUrl : usualUrl,
       ignoreFocusOut: true,
       validateInput: (text) => addressProblem(text.trim()),
@@ -45,7 +48,12 @@ export async function chooseProvider(providers: Providers, askKey: (baseUrl: str
   await settings.update('provider', picked.id, vscode.ConfigurationTarget.Global);
   if (['anthropic', 'openrouter', 'litellm'].includes(picked.id))
     await askKey((await providers.routes.target()).baseUrl);
+  await checkConnection(providers, picked.id);
+}
 
+/** Tells the user whether the provider answers. */
+export async function checkConnection(providers: Providers, provider: ProviderId): Promise<void> {
+  const { name } = PROVIDERS[provider];
   const progress = { location: vscode.ProgressLocation.Notification, title: `Checking ${name}…` };
   try {
     const found = await vscode.window.withProgress(progress, () => check(providers));

@@ -30,8 +30,8 @@ export class Keys {
   async ask(): Promise<void> {
     // Fixed before asking: the key belongs to the server that the box named.
     const { provider, baseUrl } = await this.providers.routes.target();
-    if (provider === 'anthropic' || PROVIDERS[provider].usualUrl) await this.askFor(baseUrl);
-    else await this.chooseProvider();
+    if (provider !== 'anthropic' && !PROVIDERS[provider].usualUrl) return this.chooseProvider();
+    if (await this.askFor(baseUrl)) await (await import('./choose-provider')).checkConnection(this.providers, provider);
   }
 
   async chooseProvider(): Promise<void> {
@@ -74,7 +74,8 @@ export class Keys {
     );
   }
 
-  private async askFor(baseUrl: string): Promise<void> {
+  /** Whether a key was given. */
+  private async askFor(baseUrl: string): Promise<boolean> {
     const typed = await vscode.window.showInputBox({
       title: `API key for ${new URL(baseUrl).origin}`,
       prompt: "It is kept in VS Code's secret storage and sent to this server only.",
@@ -83,6 +84,8 @@ export class Keys {
       validateInput: (text) =>
         text.trim() ? connectionProblem({ baseUrl, credential: { apiKey: text.trim() } }) : undefined,
     });
-    if (typed?.trim()) await this.credentials.store(baseUrl, typed.trim());
+    const key = typed?.trim();
+    if (key) await this.credentials.store(baseUrl, key);
+    return Boolean(key);
   }
 }
