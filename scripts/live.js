@@ -1,38 +1,32 @@
-// npm run test:live [-- redline's options]: one small task, and auto mode's cases, against the real service. It spends money.
-import { build, ensureDependencies, inRoot, main, SetupError, succeeds } from './lib/run.js';
+// npm run test:live [-- --model id]: five small tasks, and auto mode's cases, against the real service. It spends money.
+import { pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { build, ensureDependencies, inRoot, main, SetupError } from './lib/run.js';
 
-const TASK = 'The tests fail. Fix the code in src, leave the tests alone, and run `npm test` to check.';
-const PASSED_ON = ['ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL', 'NODE_EXTRA_CA_CERTS'];
+const PASSED_ON = ['ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL'];
 
 await main(async (args) => {
+  const { model } = parseArgs({ args, options: { model: { type: 'string' } } }).values;
   if (!process.env.ANTHROPIC_API_KEY?.trim())
     throw new SetupError('Nothing was tested: this test calls the real model, so it needs ANTHROPIC_API_KEY.');
   ensureDependencies();
   build();
   const { importTypeScript } = await import('./lib/typescript.js');
-  const { makeScratch, sampleFiles } = await importTypeScript('test/demo/demo.ts');
-  const files = sampleFiles();
-  const permissions = { allow: ['Bash(npm test)', 'Bash(npm test:*)'] };
-  const scratch = makeScratch({ files, homeFiles: { '.claude/settings.json': { permissions } } });
-  process.on('exit', scratch.remove);
-  scratch.commitAll();
+  const { query } = await import(pathToFileURL(inRoot('dist/sdk.js')).href);
+  const { runTask, TASKS } = await importTypeScript('test/live/tasks/index.ts');
+  const env = Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]]));
 
-  const inProject = { cwd: scratch.root, env: scratch.env };
-  const testsPass = () => succeeds(process.execPath, ['--test'], { ...inProject, stdio: 'ignore' });
-  const checks = { 'the tests fail at first': !testsPass() };
-  checks['redline ends without an error'] = succeeds(
-    process.execPath,
-    [inRoot('dist/cli.js'), '-p', '--permission-mode', 'acceptEdits', ...args, TASK],
-    {
-      ...inProject,
-      env: { ...scratch.env, ...Object.fromEntries(PASSED_ON.map((name) => [name, process.env[name]])) },
-      timeout: 10 * 60_000,
-    },
-  );
-  checks['the tests pass afterwards'] = testsPass();
-  checks['the tests are unchanged'] = scratch.git('status', '--porcelain', 'test') === '';
-
-  console.log(`\n${scratch.git('diff')}`);
+  const checks = {};
+  const table = {};
+  for (const task of TASKS) {
+    console.log(`Running ${task.name}`);
+    const { failed, refused, prompts, filesReviewed, costUsd } = await runTask(task, query, { env, model });
+    for (const subject of refused) console.log(`  refused: ${subject}`);
+    for (const name of failed) console.log(`  does not hold: ${name}`);
+    const success = (checks[task.name] = failed.length === 0);
+    table[task.name] = { success, prompts, 'files reviewed': filesReviewed, dollars: Number(costUsd.toFixed(3)) };
+  }
+  console.table(table);
 
   const { scoreClassifier } = await importTypeScript('test/live/auto.ts');
   const { cases, costUsd, ...faults } = await scoreClassifier(process.env);
