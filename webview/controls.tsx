@@ -42,7 +42,9 @@ function toolkitButton(
   const onSingleClick = (event: MouseEvent): void => {
     if (!disabled && event.detail < 2) onClick();
   };
-  return h<Attributes>('vscode-button', { ...rest, disabled, onClick: onSingleClick }, children);
+  // So would the repeats of a held Enter.
+  const onKeyDown = onKeys({ Enter: ({ repeat }) => repeat });
+  return h<Attributes>('vscode-button', { ...rest, disabled, onClick: onSingleClick, onKeyDown }, children);
 }
 
 interface PickerProps<Value> {
@@ -115,13 +117,15 @@ export function Field({ label, onInput, keys, takesFocus }: FieldProps): JSX.Ele
 interface TwistieProps {
   open: boolean;
   onToggle: (open: boolean) => void;
+  /** What only its icon shows. */
+  description?: string;
   children: ComponentChildren;
 }
 
 /** A line that opens and closes what follows it. */
-export function Twistie({ open, onToggle, children }: TwistieProps): JSX.Element {
+export function Twistie({ open, onToggle, description, children }: TwistieProps): JSX.Element {
   return (
-    <button class="plain twistie" aria-expanded={open} onClick={() => onToggle(!open)}>
+    <button class="plain twistie" aria-expanded={open} aria-description={description} onClick={() => onToggle(!open)}>
       {children}
     </button>
   );

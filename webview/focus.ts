@@ -3,3 +3,9 @@ export function stepFocus(within: HTMLElement, selector: string, by: number): vo
   const stops = [...within.querySelectorAll<HTMLElement>(selector)];
   stops[stops.indexOf(document.activeElement as HTMLElement) + by]?.focus();
 }
+
+/** Focuses a part of the panel that Tab passes by. */
+export function focusPart(part: HTMLElement): void {
+  if (part.tabIndex < 0) part.tabIndex = -1;
+  part.focus({ preventScroll: true });
+}

@@ -1,6 +1,9 @@
 /** By chord, such as `Enter`, `Shift+Tab` or `Mod+Enter` (Ctrl or Cmd). An action that returns `false` passes the key on. */
 export type KeyActions = Record<string, ((event: KeyboardEvent) => unknown) | undefined>;
 
+/** What `Mod` is called on this machine. */
+export const MODIFIER = navigator.userAgent.includes('Mac') ? 'Command' : 'Control';
+
 const KEY_CODE_OF_INPUT_METHOD = 229;
 
 /** The key handler of every field. Keys that confirm or cancel a composition belong to the input method. */

@@ -1,14 +1,17 @@
 import { draft } from './composer/draft';
+import { focusPart } from './focus';
+
+const PLACES = 'section.change, .row, section.stage-layer';
 
 /**
- * An answered card goes, and would take the focus with it. The focus passes to the row that held the card, so that a
- * keyboard or a screen reader keeps its place, or else to the input. It never lands on another button.
+ * An answered card goes, and would take the focus with it. The focus passes to the change, row or screen that held it,
+ * so that a keyboard or a screen reader keeps its place, or else to the input. It never lands on another button.
  */
 export function catchLostFocus(): void {
-  let held: { element: Element; row: HTMLElement | null } | undefined;
-  document.addEventListener('focusin', ({ target }) => {
-    const element = target as Element;
-    held = { element, row: element.closest('.row') };
+  let held: { element: Element; places: HTMLElement[] } | undefined;
+  document.addEventListener('focusin', (event) => {
+    const places = event.composedPath().filter((part) => part instanceof HTMLElement && part.matches(PLACES));
+    held = { element: event.target as Element, places: places as HTMLElement[] };
   });
   document.addEventListener('focusout', () => {
     const left = held;
@@ -17,10 +20,10 @@ export function catchLostFocus(): void {
   });
   new MutationObserver(() => {
     if (!held || held.element.isConnected) return;
-    const { row } = held;
+    const place = held.places.find(({ isConnected }) => isConnected);
     held = undefined;
     if (!document.hasFocus() || document.activeElement !== document.body) return;
-    if (!row) return draft.focus();
-    (row.isConnected ? row : document.querySelector<HTMLElement>('.transcript'))?.focus({ preventScroll: true });
+    if (place) focusPart(place);
+    else draft.focus();
   }).observe(document.body, { childList: true, subtree: true });
 }

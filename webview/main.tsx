@@ -4,6 +4,7 @@ import { batch, effect } from '@preact/signals';
 import { render } from 'preact';
 import type { ConversationEvent, PanelEvent } from '../src/protocol/events';
 import type { Screen } from '../src/protocol/slash';
+import { announce } from './announcer';
 import { App } from './app';
 import { listen, remember, send } from './channel';
 import { draft } from './composer/draft';
@@ -18,6 +19,7 @@ import { catchLostFocus } from './lost-focus';
 import { onIdleEscape, showRewind } from './rewind/opening';
 import { shownScreen } from './screen';
 import { fold, panel, working } from './state';
+import { listenForStops } from './stops';
 
 const SCREEN_OPENERS: Partial<Record<Screen, () => void>> = {
   history: showHistory,
@@ -47,6 +49,7 @@ function receive(events: PanelEvent[]): void {
     if (event.type === 'snapshot' || event.type === 'focusInput') shownScreen.value = undefined;
   }
   fold(ofConversation);
+  announce(ofConversation);
 }
 
 function reportFocus(): void {
@@ -64,6 +67,7 @@ function applyFontSize(): void {
 effect(applyFontSize);
 render(<App />, document.getElementById('root')!);
 catchLostFocus();
+listenForStops();
 listen((events) => batch(() => receive(events)));
 window.addEventListener('focus', reportFocus);
 window.addEventListener('blur', reportFocus);

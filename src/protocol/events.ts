@@ -76,6 +76,8 @@ export interface PanelState extends HistoryState {
   banner: string | null;
   /** In pixels. With none, or 0, the size is the editor's. */
   fontSize?: number;
+  /** Enter then breaks the line. */
+  sendWithCtrlEnter?: boolean;
   /** The project's folder, which notices leave off the paths that they name. */
   folder?: string;
   chips: Chip[];

@@ -29,3 +29,6 @@ export const MAX_ATTACHED_BYTES = 50 * 2 ** 20;
 export function mentionOf(name: string): string {
   return /\s/.test(name) ? `@"${name}"` : `@${name}`;
 }
+
+/** For a character class: the letters and marks of Chinese, Japanese and Korean, which a name adjoins with no space. */
+export const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}，：；！？（）`;

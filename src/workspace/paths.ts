@@ -36,6 +36,20 @@ function linkTarget(file: string): string | undefined {
   }
 }
 
+/** An accent can be written in two ways that look the same, and most disks tell them apart. */
+function spelledAsOnDisk(file: string): string {
+  const parent = path.dirname(file);
+  if (parent === file || file.normalize('NFC') === file.normalize('NFD') || fs.existsSync(file)) return file;
+  const [folder, name] = [spelledAsOnDisk(parent), path.basename(file)];
+  try {
+    const names = fs.readdirSync(folder);
+    const twin = names.includes(name) ? name : names.find((other) => other.normalize() === name.normalize());
+    return path.join(folder, twin ?? name);
+  } catch {
+    return file;
+  }
+}
+
 export function isInside(folder: string, file: string): boolean {
   if (isUntitled(file)) return false;
   const relative = path.relative(folder, file);
@@ -86,6 +100,13 @@ export class Paths {
     if (given.includes('\0')) throw new Error('A path cannot hold a NUL character.');
     const named = /^~($|[\\/])/.test(given) ? path.join(this.home, given.slice(1)) : path.resolve(from, given);
     return { named, real: realPath(named) };
+  }
+
+  /** For a name in a message, which means the file that reads the same. */
+  resolveAsRead(given: string, from = this.folder): ResolvedPath {
+    const exact = this.resolve(given, from);
+    const named = spelledAsOnDisk(exact.named);
+    return named === exact.named ? exact : this.resolve(named);
   }
 
   inWorkspace(file: string): boolean {

@@ -4,7 +4,7 @@ import { parseSlash } from '../../src/protocol/slash';
 import { send } from '../channel';
 import { Chips } from '../chips';
 import { IconButton, Note } from '../controls';
-import { onKeys } from '../keys';
+import { MODIFIER, onKeys } from '../keys';
 import { shownScreen } from '../screen';
 import { panel, status, working } from '../state';
 import { follow } from '../transcript/scrolling';
@@ -31,13 +31,8 @@ function submit(untilEnd = false): void {
   draft.focus();
 }
 
-/** Shift+Tab is taken, so this is the way up by keyboard: to the question that waits, or else the transcript. */
-function leaveUpwards(): void {
-  (document.querySelector<HTMLElement>('.prompt') ?? document.querySelector<HTMLElement>('.transcript'))?.focus();
-}
-
 const onKeyDown = onKeys({
-  Enter: () => menu.takesEnter() || submit(),
+  Enter: () => (panel.value.sendWithCtrlEnter ? menu.pick() : menu.takesEnter() || submit()),
   'Mod+Enter': () => submit(),
   'Alt+Enter': () => submit(true),
   Tab: () => menu.pick(),
@@ -45,7 +40,6 @@ const onKeyDown = onKeys({
   ArrowUp: () => menu.move(-1) || recall(-1),
   ArrowDown: () => menu.move(1) || recall(1),
   'Shift+Tab': () => send({ type: 'cycleMode' }),
-  'Mod+ArrowUp': leaveUpwards,
 });
 
 function onInput(): void {
@@ -72,7 +66,7 @@ export function Composer(): JSX.Element {
         <textarea
           ref={draft.box}
           aria-label="Message"
-          aria-description="Enter sends. Shift+Tab changes the mode. Control+Up Arrow goes to the conversation."
+          aria-description={`${MODIFIER}+Up Arrow goes to the conversation.`}
           placeholder={working.value ? 'Steer, or queue with Alt+Enter' : 'Ask, @ to mention, / for commands'}
           aria-autocomplete="list"
           aria-controls={menu.activeId.value && 'suggestions'}

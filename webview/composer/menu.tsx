@@ -1,12 +1,17 @@
 import { computed, signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Suggestion } from '../../src/protocol/input';
+import { UNSPACED, type Suggestion } from '../../src/protocol/input';
 import { SLASH_COMMANDS, type CommandInfo } from '../../src/protocol/slash';
 import { send } from '../channel';
 import { Icon } from '../controls';
 import { status } from '../state';
 import { draft } from './draft';
+
+const MENTION_AT_END = new RegExp(
+  String.raw`(?<=^|[\s(${UNSPACED}])@(?:"[^"\n#]*|(?:(?!(?<=[${UNSPACED}])@)[^\s"#])*)$`,
+  'u',
+);
 
 /** The `@name` or `/name` that ends at the cursor. */
 const word = signal<{ text: string; start: number }>();
@@ -39,8 +44,7 @@ export const menu = {
   /** After typing. */
   update(): void {
     const before = draft.text.slice(0, draft.box.current!.selectionStart);
-    const text = (/^\/[\p{L}\p{N}_:.-]*$/u.exec(before) ??
-      /(?<=^|[\s(])@(?:"[^"\n#]*|[^\s"#]*)$/.exec(before.slice(-300)))?.[0];
+    const text = (/^\/[\p{L}\p{N}_:.-]*$/u.exec(before) ?? MENTION_AT_END.exec(before.slice(-300)))?.[0];
     if (!text) return menu.close();
     // A skill may have been saved since the last message.
     if (text.startsWith('/') && !word.value) send({ type: 'refreshPermissions' });
@@ -117,7 +121,7 @@ export function Menu(): JSX.Element | null {
           class="line"
           role="option"
           aria-selected={index === chosen.value}
-          title={row.text}
+          title={row.text === row.label ? undefined : row.text}
           onClick={() => menu.pick(row)}
         >
           {row.icon && <Icon name={row.icon} />}

@@ -36,7 +36,7 @@ export function Dock(): JSX.Element | null {
         </Note>
       )}
       {compacting && (
-        <div class="line faint" role="status">
+        <div class="line faint">
           <Icon name="fold" />
           Compacting the conversation…
         </div>

@@ -2,6 +2,7 @@ import './help.css';
 import type { JSX } from 'preact';
 import { allCommands } from '../composer/menu';
 import { ScreenFrame } from '../screen-frame';
+import { panel } from '../state';
 
 type Entry = [term: string, meaning: string];
 
@@ -14,12 +15,13 @@ const MENTIONS: Entry[] = [
   ['@git', 'Uncommitted changes'],
 ];
 const KEYS: Entry[] = [
-  ['Enter', 'Send; during a turn, steer it'],
   ['Alt+Enter', "Queue for the turn's end"],
   ['Shift+Enter', 'New line'],
   ['Up', 'Earlier input, in an empty box'],
   ['Shift+Tab', 'Change the mode'],
-  ['Ctrl/Cmd+Up', 'Go to the conversation'],
+  ['Ctrl/Cmd+Up', 'Go to the prompt or the conversation'],
+  ['Up, Down', 'There, go by row, hunk and card'],
+  ['Ctrl/Cmd+Down', 'Go back to the input'],
   ['Esc', 'Stop the turn'],
   ['Esc Esc', 'Rewind'],
   ["Ctrl/Cmd+'", 'Switch between editor and chat'],
@@ -31,12 +33,13 @@ export function Help(): JSX.Element {
     `/${name} ${argumentHint}`,
     description,
   ]);
+  const sending: Entry = [panel.value.sendWithCtrlEnter ? 'Ctrl/Cmd+Enter' : 'Enter', 'Send; during a turn, steer it'];
   return (
     <ScreenFrame name="Help">
       <p class="faint">You can also ask Redline how it works. It answers from its manual.</p>
       <Terms title="Commands" entries={commands} />
       <Terms title="Mentions" entries={MENTIONS} />
-      <Terms title="Keys" entries={KEYS} />
+      <Terms title="Keys" entries={[sending, ...KEYS]} />
     </ScreenFrame>
   );
 }

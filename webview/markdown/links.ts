@@ -22,11 +22,11 @@ function placeOf(text: string): Place | undefined {
   return { path, line: line ? Number(line) : undefined };
 }
 
-/** `user.name` is no file, so a code span needs a line or a folder to count as one. */
+/** `user.name` is no file, so a code span needs a line or a folder to count as one. With a space it needs a line. */
 export function placeInCode(text: string): Place | undefined {
   const place = placeOf(text);
-  if (!place || !WHOLE_PATH.test(place.path.replace(/[[\]()$]/g, '_'))) return undefined;
-  return place.line !== undefined || /^[^(]*[\\/]/.test(place.path) ? place : undefined;
+  if (!place || !WHOLE_PATH.test(place.path.replace(/[[\]()$]|(?<=\S) (?![(/.~-])/g, '_'))) return undefined;
+  return place.line !== undefined || /^[^( ]*[\\/]\S*$/.test(place.path) ? place : undefined;
 }
 
 export function placeInHref(href: string): Place | undefined {

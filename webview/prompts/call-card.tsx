@@ -6,6 +6,7 @@ import { awaitedChanges, type CallPrompt } from '../../src/protocol/prompts';
 import { counted, listed } from '../../src/protocol/wording';
 import { send } from '../channel';
 import { Button, Chevron, Field, Icon, Note, Twistie } from '../controls';
+import { callQuestion, spokenPrompt } from '../spoken';
 import { changes } from '../state';
 import { VisibleText } from '../visible-text';
 import { useArmed } from './guard';
@@ -38,10 +39,10 @@ export function CallCard({ prompt }: { prompt: CallPrompt }): JSX.Element {
   const quoted = subject.length <= MAX_QUOTED_CHARACTERS && /^[ -~]*$/.test(subject) ? <code>{subject}</code> : 'this';
 
   return (
-    <section class="card prompt" aria-label="Approval" tabIndex={-1}>
+    <section class="card prompt" aria-label="Approval" aria-description={spokenPrompt(prompt)} tabIndex={-1}>
       <h3>
         <Icon name={tool === 'Bash' ? 'terminal' : 'shield'} />
-        {tool === 'Bash' ? 'Run this command?' : `Use ${tool}?`}
+        {callQuestion(tool)}
       </h3>
       {prompt.agent && <p class="faint">Asked by the agent {prompt.agent}</p>}
       <pre class="code subject">

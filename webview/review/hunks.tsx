@@ -81,14 +81,15 @@ function Lines({ rows, path, onComment }: { rows: DiffRow[]; path: string; onCom
     <div onKeyDown={stepThroughLines}>
       {rows.map((row, index) => {
         const Text = ({ added: 'ins', removed: 'del', context: 'span' } as const)[row.kind];
+        const label = `Comment on ${row.kind === 'removed' ? 'removed ' : ''}line ${row.number}`;
         return (
           <>
             <div class={`diff-line code ${row.kind}`}>
               {onComment ? (
                 <button
                   class="plain line-number"
-                  aria-label={`Comment on ${row.kind === 'removed' ? 'removed ' : ''}line ${row.number}`}
-                  title="Comment on this line"
+                  aria-label={label}
+                  title={label}
                   tabIndex={row === firstChanged ? 0 : -1}
                   onClick={() => setCommented(row)}
                 >

@@ -29,8 +29,8 @@ function contentOf(item: Item): JSX.Element {
       return (
         <article aria-label="You">
           <div class="said-line">
-            <MessageActions messageId={item.id} />
             <div class="said">{item.text}</div>
+            <MessageActions messageId={item.id} />
           </div>
           <Chips chips={item.chips} />
         </article>

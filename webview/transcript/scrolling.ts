@@ -23,7 +23,7 @@ export function follow(): void {
   readingFrom.value = undefined;
 }
 
-function hold(): void {
+export function hold(): void {
   readingFrom.value ??= drawnRows().start;
 }
 

@@ -42,7 +42,7 @@ export function ToolRow({ item }: { item: ToolItem }): JSX.Element {
   return (
     <>
       <div class={`line faint tool-${state}`}>
-        <Twistie open={open} onToggle={setOpen}>
+        <Twistie open={open} onToggle={setOpen} description={state === 'done' ? undefined : state}>
           <Icon name={STATE_ICONS[state] ?? TOOL_ICONS[name] ?? 'tools'} spin={state === 'running'} />
           <span class="tool-name">{name}</span> <span class="clipped">{subject.slice(0, 300)}</span>{' '}
           <span class="tool-brief clipped">{brief ?? (state === 'failed' && 'failed')}</span>

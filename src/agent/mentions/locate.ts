@@ -6,6 +6,6 @@ export function placesOf(name: string, paths: Paths): ResolvedPath[] {
   if (name.includes('\0')) return [];
   const named = paths.roots.filter((root) => name.split('/')[0] === path.basename(root));
   return [paths.folder, ...named.map((root) => path.dirname(root)), ...paths.roots.slice(1)].map((from) =>
-    paths.resolve(name, from),
+    paths.resolveAsRead(name, from),
   );
 }

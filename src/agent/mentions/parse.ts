@@ -1,3 +1,5 @@
+import { UNSPACED } from '../../protocol/input';
+
 /** One way to read the word after an `@`. */
 export interface Reading {
   name: string;
@@ -12,7 +14,10 @@ export interface Mention {
 }
 
 const CODE = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))|`[^`\n]*`/gm;
-const MENTION = /(?<=^|[\s([{,;"'，、（])@(?:"([^"\n]{1,1000})"(#[L\d-]+)?|((?:\\ |\S){1,1000}))/g;
+const BARE = String.raw`(?:\\ |(?!(?<=[${UNSPACED}])@)\S){1,1000}`;
+const MENTION = new RegExp(String.raw`(?<=^|[\s([{,;"'${UNSPACED}])@(?:"([^"\n]{1,1000})"(#[L\d-]+)?|(${BARE}))`, 'gu');
+/** The words that follow a file's extension, or its lines, with no space between. */
+const ADJOINING_WORDS = new RegExp(String.raw`(?<=\.[A-Za-z\d]{1,10}(?:[#:][L\d:-]{1,30})?)[${UNSPACED}][^/]*$`, 'u');
 /** Also as compilers and the chips write it: `:10`, `:10-20`, or with a column. */
 const LINES = /^(.+?)(?:#L?|:)(\d{1,9})(?:-L?(\d{1,9})|:\d{1,9})?$/;
 const CLOSING_PUNCTUATION = /(?:['’]s)?[.,;:!?)\]}"'。，、）]{0,9}$/;
@@ -29,7 +34,7 @@ export function mentionsIn(text: string): Mention[] {
     const after = prose.slice(match.index + whole.length, match.index + whole.length + 200);
     if (startsLine && /^\w+$/.test(bare) && /^[ \t]*\r?\n/.test(after) && DECORATED.test(after)) return [];
     const word = bare.replaceAll('\\ ', ' ');
-    const names = new Set([word, word.replace(CLOSING_PUNCTUATION, '')]);
+    const names = new Set([word, word.replace(CLOSING_PUNCTUATION, ''), word.replace(ADJOINING_WORDS, '')]);
     const readings = [...names].filter((name) => /[^./]|^\.\/$/.test(name)).flatMap(readingsOf);
     return { readings, deliberate: word.includes('#') && readings.some(({ lines }) => lines) };
   });

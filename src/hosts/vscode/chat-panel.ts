@@ -36,13 +36,13 @@ export class ChatPanel {
       restricted: !vscode.workspace.isTrusted,
       banner: process.env.REDLINE_BANNER || workingFolderNote(options.agent.paths.roots) || null,
     });
-    const showFontSize = (): void =>
-      controller.update({ fontSize: vscode.workspace.getConfiguration('redline').get('fontSize', 0) });
-    showFontSize();
+    const showSettings = (): void => {
+      const settings = vscode.workspace.getConfiguration('redline');
+      controller.update({ fontSize: settings.get('fontSize'), sendWithCtrlEnter: settings.get('sendWithCtrlEnter') });
+    };
+    showSettings();
     this.listeners = vscode.Disposable.from(
-      vscode.workspace.onDidChangeConfiguration(
-        (event) => event.affectsConfiguration('redline.fontSize') && showFontSize(),
-      ),
+      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('redline') && showSettings()),
       options.keys.watch((connected) => controller.update({ connected })),
       vscode.workspace.onDidGrantWorkspaceTrust(() => controller.update({ restricted: false })),
     );

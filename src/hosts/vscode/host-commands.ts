@@ -50,7 +50,7 @@ async function openFile({ path: given, line }: CommandOf<'openFile'>, options: H
   const { paths } = options;
   const conversation = await options.conversation();
   for (const root of new Set([paths.folder, ...paths.roots])) {
-    const path = paths.resolve(given, root).real;
+    const path = paths.resolveAsRead(given, root).real;
     const stats = isUntitled(path) ? undefined : statOf(path);
     if (stats?.isDirectory()) return vscode.commands.executeCommand('revealInExplorer', uriOf(path));
     if (stats || (isUntitled(path) && documentAt(path))) {
