@@ -9,6 +9,9 @@ export interface Touch {
   path: string;
   before: Version;
   after: Version;
+  movedFrom?: string;
+  /** The folder, empty until then, in or under which this file was created. */
+  emptyFolder?: string;
 }
 
 /** The disk has no branches, so these count in the order of the log's lines, whatever their parents. */

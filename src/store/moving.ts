@@ -9,7 +9,7 @@ export interface MovedFact {
   to: string;
 }
 
-const PATH_KEYS = new Set(['path', 'paths', 'movedFrom', 'directories', 'file']);
+const PATH_KEYS = new Set(['path', 'paths', 'movedFrom', 'emptyFolder', 'directories', 'file']);
 /** These hold what the model was sent, which must stay as it was. */
 const SENT_KEYS = new Set(['content', 'tools']);
 

@@ -17,6 +17,8 @@ export interface FileEdit {
   format?: FileFormat;
 }
 
+export class CollisionError extends Error {}
+
 /** A change as it stands against the file of this moment. */
 export interface Standing extends Comparison {
   change: Change;
@@ -100,7 +102,7 @@ export class ChangeSet {
     const source = change.movedFrom ?? change.path;
     const accepted = hunks ?? standing.hunks;
     if (collisions.length > 0 && accepted.length === 0 && (current === null || !change.movedFrom)) {
-      throw new Error('The change collides with what the file holds now. Redo or drop it.');
+      throw new CollisionError('The change collides with what the file holds now.');
     }
     if (merged === null) {
       await this.files.remove(source, current);
@@ -113,7 +115,8 @@ export class ChangeSet {
     // The same text at the new path is the first half of a move that was cut short.
     if (path !== source && replaced !== null && replaced !== text) throw new Error(`${path} already exists.`);
     // The user may have saved the file in another encoding since the change was proposed.
-    await this.files.write(path, { text, format: (await this.files.read(source))?.format ?? change.format }, replaced);
+    const format = (await this.files.read(source))?.format ?? change.format;
+    await this.files.write(path, { text, format }, replaced, path === source ? undefined : source);
     if (path !== source) await this.files.remove(source, current);
     const open = standing.hunks.filter((hunk) => hunks && !hunks.includes(hunk));
     this.put({
@@ -160,9 +163,9 @@ export class ChangeSet {
     await this.files.check(path, file);
   }
 
-  /** A new file where another is moving away: the move becomes a creation there and a deletion here. */
-  private async splitMove(move: Change): Promise<void> {
-    const { current, merged } = await this.standingOf(move);
+  /** Makes a creation and a deletion of a move, as when a new file comes where it is moving away. */
+  async splitMove(move: Change, againstText?: string | null): Promise<void> {
+    const { current, merged } = againstText === undefined ? await this.standingOf(move) : compare(move, againstText);
     this.put({ ...move, movedFrom: undefined, base: null, proposed: merged ?? move.proposed });
     this.put({ ...move, path: move.movedFrom!, movedFrom: undefined, base: current, proposed: null });
   }

@@ -1,5 +1,5 @@
 import type { FileChange, FileDiff, Hunk, Stage } from '../protocol/changes';
-import type { FileEdit, Standing } from './change-set';
+import type { Change, FileEdit, Standing } from './change-set';
 import { hunksBetween, splitLines, withoutLineEnd, type LineHunk } from './lines';
 import type { Paths } from './paths';
 
@@ -10,15 +10,21 @@ export function describeEdit(edit: FileEdit, paths: Paths, binary?: boolean): Fi
   return describe(edit, binary ? [] : shownHunks(lines, hunksBetween(lines, splitLines(edit.after))), paths, binary);
 }
 
+/** Where a change leaves its file, and where it took it from. An applied move is held as the move back. */
+export function placeOf(stage: Stage, { path, movedFrom }: Change): Pick<Change, 'path' | 'movedFrom'> {
+  return stage === 'applied' && movedFrom ? { path: movedFrom, movedFrom: path } : { path, movedFrom };
+}
+
 /** An applied change is stored as the change that would undo it, so it is shown the other way round. */
 export function describeChange(stage: Stage, standing: Standing, paths: Paths): FileChange {
   const { change, current, merged, collisions, revision } = standing;
-  const { path, movedFrom, itemId, ownClickReason, onTrial, format } = change;
+  const { itemId, ownClickReason, onTrial, format } = change;
+  const place = placeOf(stage, change);
   const hunks = format.binary ? [] : shownHunks(splitLines(current), standing.hunks, stage);
   const diff =
     stage === 'pending'
-      ? describe({ path, movedFrom, before: current, after: merged }, hunks, paths, format.binary)
-      : describe({ path, before: merged, after: current }, hunks.map(reversed), paths, format.binary);
+      ? describe({ ...place, before: current, after: merged }, hunks, paths, format.binary)
+      : describe({ ...place, before: merged, after: current }, hunks.map(reversed), paths, format.binary);
   const stale = collisions.map(({ line, removed, added }) => ({
     line: line + 1,
     current: format.binary ? [] : removed.map(withoutLineEnd),

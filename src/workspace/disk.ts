@@ -81,6 +81,20 @@ async function overwriteInPlace(file: string, bytes: Uint8Array, oldSize: number
   await fs.promises.truncate(file, bytes.length);
 }
 
+/** The nearest folder above a path that is there, if it holds nothing. */
+export function emptyFolderAbove(file: string): string | undefined {
+  const folder = path.dirname(file);
+  if (!statOf(folder) && folder !== file) return emptyFolderAbove(folder);
+  try {
+    const listing = fs.opendirSync(folder, { bufferSize: 1 });
+    const first = listing.readSync();
+    listing.closeSync();
+    return first ? undefined : folder;
+  } catch {
+    return undefined; // A folder can be writable and yet not readable.
+  }
+}
+
 /** Also removes the folders that this leaves empty, short of `keep`'s. */
 export async function removeFile(file: string, keep: (folder: string) => boolean): Promise<void> {
   await fs.promises.rm(file, { force: true });

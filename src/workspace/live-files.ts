@@ -2,15 +2,21 @@ import { assertWritable, readBytes, removeFile, writeBytes } from './disk';
 import type { Editor, OpenDocument } from './editor';
 import { decode, encode, PLAIN_FORMAT, type TextFile } from './encoding';
 import { isUntitled, type Paths } from './paths';
+import type { WriteLocks } from './write-locks';
 
-/** By path, the last write that any conversation of this process has begun. */
-const writes = new Map<string, Promise<void>>();
+export interface Safeguards {
+  locks: WriteLocks;
+  /** Whether a folder was there, empty, before the agent put a file in it. Such a one outlasts that file. */
+  wasEmpty: (folder: string) => boolean;
+}
 
 /** Files as the user sees them: the unsaved buffer, else the disk. */
 export class LiveFiles {
   constructor(
     private readonly editor: Editor,
     private readonly paths: Paths,
+    /** Absent where files are only read. */
+    private readonly safeguards?: Safeguards,
   ) {}
 
   unsavedPaths(): string[] {
@@ -33,12 +39,21 @@ export class LiveFiles {
   }
 
   /** Refuses unless the file still holds `expected`. */
-  write(path: string, file: TextFile, expected: string | null): Promise<void> {
-    return this.ifUnchanged(path, expected, () => this.store(path, file));
+  write(path: string, file: TextFile, expected: string | null, movedFrom?: string): Promise<void> {
+    return this.ifUnchanged(path, expected, () => this.changing({ path, movedFrom }, () => this.store(path, file)));
   }
 
   remove(path: string, expected: string | null): Promise<void> {
-    return this.ifUnchanged(path, expected, () => this.erase(path));
+    return this.ifUnchanged(path, expected, () => this.changing({ path }, () => this.erase(path)));
+  }
+
+  /** Whether a folder stays when its last file goes. */
+  readonly keepsFolder = (folder: string): boolean =>
+    this.paths.roots.includes(folder) || !this.paths.inWorkspace(folder) || Boolean(this.safeguards?.wasEmpty(folder));
+
+  /** Surrounds each write, while nobody else may make one. */
+  protected changing(_file: { path: string; movedFrom?: string }, change: () => Promise<void>): Promise<void> {
+    return change();
   }
 
   /** The buffer of a file opened in the wrong encoding has already lost characters, and saving it would too. */
@@ -59,9 +74,7 @@ export class LiveFiles {
       if (text !== expected) throw new Error(`${this.paths.label(path)} changed just now. Look at it again.`);
       await change();
     };
-    const turn = writes.get(path)?.then(attempt, attempt) ?? attempt();
-    writes.set(path, turn);
-    await turn.finally(() => writes.get(path) === turn && writes.delete(path));
+    await (this.safeguards?.locks.holding(path, attempt) ?? attempt());
   }
 
   private async store(path: string, file: TextFile): Promise<void> {
@@ -84,7 +97,7 @@ export class LiveFiles {
     if (isUntitled(path)) throw new Error(`${path} is not a file; close its tab instead.`);
     // A dirty tab would bring the file back. Its text was in the review, and stays in the log.
     if (this.editor.document(path)?.dirty) await this.editor.save(path);
-    await removeFile(path, (folder) => this.paths.roots.includes(folder) || !this.paths.inWorkspace(folder));
+    await removeFile(path, this.keepsFolder);
   }
 
   /** Saves those of `paths` that are unsaved, unless that would alter bytes that the user did not touch. */

@@ -3,6 +3,7 @@ import type { Stage } from '../../protocol/changes';
 import { counted } from '../../protocol/wording';
 import type { Standing } from '../../workspace/change-set';
 import type { Collision } from '../../workspace/comparison';
+import { placeOf } from '../../workspace/diff-view';
 import type { LineHunk } from '../../workspace/lines';
 import type { Paths } from '../../workspace/paths';
 import { quoteDifference, quoteHunks } from '../../workspace/quoting';
@@ -52,9 +53,10 @@ export function nameHunk(label: string, stage: Stage, hunk: LineHunk): string {
 
 /** Names a whole change. Writing one leaves out its collisions. */
 export function nameChange(paths: Paths, stage: Stage, { change, collisions }: Standing, written: boolean): string {
-  const label = paths.label(change.path);
+  const { path, movedFrom } = placeOf(stage, change);
+  const label = paths.label(path);
   const deletes = (stage === 'pending' ? change.proposed : change.base) === null;
-  const moved = change.movedFrom && `the move of ${paths.label(change.movedFrom)} to ${label}`;
+  const moved = movedFrom && `the move of ${paths.label(movedFrom)} to ${label}`;
   const name = moved ?? (deletes ? `the deletion of ${label}` : label);
   if (!written || collisions.length === 0) return name;
   return `${name} (but for ${counted(collisions.length, 'hunk')} that collided with their own change)`;

@@ -1,6 +1,6 @@
 import { changeKey, type Stage } from '../../protocol/changes';
 import type { Change, Standing } from '../../workspace/change-set';
-import { describeChange } from '../../workspace/diff-view';
+import { describeChange, placeOf } from '../../workspace/diff-view';
 import { fulfilledNote } from './notes';
 import { STAGES, type ReviewParts } from './parts';
 
@@ -21,7 +21,7 @@ export class Publisher {
     const gone = new Set(this.published.keys());
     for (const stage of STAGES) {
       for (const change of sets[stage].all()) {
-        const key = changeKey({ stage, path: change.path });
+        const key = changeKey({ stage, path: placeOf(stage, change).path });
         const isTouched = touched?.some((path) => path === change.path || path === change.movedFrom) ?? true;
         const isKnown = !isTouched && this.published.get(key)?.change === change;
         if (isKnown || (await this.show(stage, change, key))) gone.delete(key);
@@ -41,7 +41,7 @@ export class Publisher {
     if (await sets[stage].isFulfilled(standing)) {
       if (!journal.log.isWriter) return false;
       sets[stage].drop(change.path);
-      journal.record({ type: 'note', text: fulfilledNote(stage, paths.label(change.path)) });
+      journal.record({ type: 'note', text: fulfilledNote(stage, paths.label(placeOf(stage, change).path)) });
       return false;
     }
     const branch = change.branch && branchOf(change.path);

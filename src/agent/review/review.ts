@@ -1,8 +1,8 @@
 import type { FileDiff, Stage } from '../../protocol/changes';
 import type { CommandOf, ShownFile } from '../../protocol/commands';
 import { messageOf } from '../../protocol/wording';
-import { ChangeSet, type Change, type FileEdit, type Standing } from '../../workspace/change-set';
-import { describeEdit } from '../../workspace/diff-view';
+import { ChangeSet, CollisionError, type Change, type FileEdit, type Standing } from '../../workspace/change-set';
+import { describeEdit, placeOf } from '../../workspace/diff-view';
 import { Alterations, type Draft } from './alterations';
 import { collisionNote, decisionNote, nameChange, nameHunk, trialNote, unlessGuarded } from './notes';
 import { STAGES, type ReviewParts } from './parts';
@@ -23,6 +23,7 @@ export interface Submission {
 
 /** Each alteration logs the whole change, so it waits for a pause in the typing. */
 const TYPING_PAUSE_MS = 500;
+const AFTER_COLLISION = { pending: 'Redo or drop it.', applied: 'Keep it, or take it out by hand.' };
 
 /** Takes edits from tools and decisions from the user, one at a time. */
 export class Review {
@@ -60,8 +61,10 @@ export class Review {
   }
 
   /** The file as it is now, and as it would be after Accept or, for an applied change, after Undo. */
-  standing(stage: Stage, path: string): Promise<Standing | undefined> {
-    return this.options.sets[stage].standing(path);
+  async standing(stage: Stage, path: string): Promise<Standing | undefined> {
+    const set = this.options.sets[stage];
+    const change = set.affecting(path);
+    return change && placeOf(stage, change).path === path ? set.standing(change.path) : undefined;
   }
 
   /** Starts over from the journal's state. */
@@ -112,7 +115,8 @@ export class Review {
       const decided: string[] = [];
       const afterSave: string[] = [];
       await this.eachShown(stage, files, { writes, whole: index === undefined }, async (standing) => {
-        const { path, ownClickReason, format, onTrial } = standing.change;
+        const { ownClickReason, format, onTrial } = standing.change;
+        const { path } = placeOf(stage, standing.change);
         if (all && stage === 'pending' && writes && ownClickReason) return;
         const hunk = index === undefined ? undefined : standing.hunks[index];
         if (index !== undefined && (!hunk || format.binary)) throw new Error('That hunk is no longer there.');
@@ -203,18 +207,21 @@ export class Review {
     { writes, whole }: { writes: boolean; whole: boolean },
     act: (standing: Standing) => Promise<void> | void,
   ): Promise<void> {
-    const { journal, sets, paths } = this.options;
+    const { journal, paths } = this.options;
     for (const { path, revision } of files) {
       try {
         const typing = stage === 'pending' ? this.alterations.take(path) : undefined;
         await (writes ? typing : typing?.catch(() => {}));
-        const standing = await sets[stage].standing(path);
+        const standing = await this.standing(stage, path);
         if (!standing) continue;
         const isSeen = standing.revision === revision || (whole && this.alterations.onlyTypedSince(revision, standing));
         if (!isSeen) throw new Error('It changed as you were deciding. Look at it again.');
         await act(standing);
+        // The move is logged under its other path, and the net diff must not offer this end of it again.
+        if (path !== standing.change.path) journal.record({ type: 'changeGone', stage, path });
       } catch (error) {
-        journal.flash('error', `${paths.label(path)} was left as it is. ${messageOf(error)}`);
+        const advice = error instanceof CollisionError ? ` ${AFTER_COLLISION[stage]}` : '';
+        journal.flash('error', `${paths.label(path)} was left as it is. ${messageOf(error)}${advice}`);
       }
     }
   }

@@ -1,5 +1,6 @@
 import type { ChangeSet, Standing } from '../../workspace/change-set';
 import type { LineHunk } from '../../workspace/lines';
+import { followingMoves } from './moves';
 import { savingNote, unlessGuarded } from './notes';
 import type { ReviewParts } from './parts';
 
@@ -17,11 +18,18 @@ export async function writeChange(
 }
 
 /** Writes a pending change, and keeps the way back as an applied one. */
-export async function writeOnTrial(parts: ReviewParts, standing: Standing): Promise<string> {
+export function writeOnTrial(parts: ReviewParts, standing: Standing): Promise<string> {
+  const { path, movedFrom } = standing.change;
+  const paths = movedFrom ? [movedFrom, path] : [path];
+  const origins = new Map(movedFrom ? [[path, movedFrom]] : []);
+  return followingMoves(parts.sets.applied, { paths, origins }, () => writeKeepingWaysBack(parts, standing, paths));
+}
+
+async function writeKeepingWaysBack(parts: ReviewParts, standing: Standing, paths: string[]): Promise<string> {
   const { sets, files } = parts;
-  const { path, movedFrom, itemId } = standing.change;
+  const { itemId } = standing.change;
   const waysBack = await Promise.all(
-    (movedFrom ? [movedFrom, path] : [path]).map(async (file) => {
+    paths.map(async (file) => {
       // Undoing a second trial goes back to before the first, but keeps what the user typed between them.
       const earlier = await sets.applied.standing(file);
       const now = await files.read(file);

@@ -6,6 +6,7 @@ import { VersionedFiles } from '../../workspace/checkpoints/versioned-files';
 import type { Editor } from '../../workspace/editor';
 import { FileWatch } from '../../workspace/file-watch';
 import { isInside, worktreeFolder, type Paths } from '../../workspace/paths';
+import { WriteLocks } from '../../workspace/write-locks';
 import type { Journal } from '../journal';
 
 export interface Recording {
@@ -26,8 +27,12 @@ export function recordFiles(
 ): Recording {
   const contents = new Contents(new ShadowGit(path.join(redlineHome, 'checkpoints'), env));
   const fileWatch = new FileWatch(editor, paths);
+  const safeguards = {
+    locks: new WriteLocks(path.join(redlineHome, 'locks')),
+    wasEmpty: (folder: string): boolean => journal.state.turnTouches.emptyFolders.has(folder),
+  };
   const recorded = (unreviewed?: true): RecordedFiles =>
-    new RecordedFiles(editor, paths, contents, fileWatch, (touch) => {
+    new RecordedFiles(editor, paths, safeguards, contents, fileWatch, (touch) => {
       // A worktree's changes count when they come back.
       if (!isInside(worktreeFolder(paths.folder), touch.path))
         journal.record({ type: 'touched', touches: [touch], unreviewed });
@@ -35,7 +40,7 @@ export function recordFiles(
   return {
     reviewed: recorded(),
     unreviewed: recorded(true),
-    versioned: new VersionedFiles(contents, editor, paths),
+    versioned: new VersionedFiles(contents, editor, paths, safeguards),
     fileWatch,
   };
 }

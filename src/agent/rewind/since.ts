@@ -3,6 +3,7 @@ import type { Touch } from '../../store/checkpoints';
 import type { Entry } from '../../store/entries';
 import { currentBranch } from '../../store/log';
 import type { Change } from '../../workspace/change-set';
+import { Origins } from '../../workspace/checkpoints/moves';
 import { reverse, type Reversal } from '../../workspace/checkpoints/reversal';
 import { isSame, stepsByPath } from '../../workspace/checkpoints/versions';
 import { ConversationState } from '../state';
@@ -11,6 +12,7 @@ import type { RewindParts } from './parts';
 /** Everything that the agent has done since one entry of the log, on any branch. */
 export class Since {
   readonly steps: Map<string, Touch[]>;
+  readonly origins = new Origins();
   readonly commands: string[];
   readonly gaps: string[];
   /** The conversation as it was at that entry. */
@@ -25,6 +27,7 @@ export class Since {
     if (end === 0) throw new Error('That point of the conversation is damaged in its log.');
     const touched = entries.slice(end).filter((entry) => entry.type === 'touched');
     this.steps = stepsByPath(touched.flatMap((entry) => entry.touches));
+    for (const { touches } of touched) this.origins.follow(touches);
     this.commands = [...new Set(touched.flatMap((entry) => entry.command ?? []))];
     this.gaps = [...new Set(touched.flatMap((entry) => entry.gaps ?? []))];
     this.earlier = new ConversationState(parts.journal.state.preferences);

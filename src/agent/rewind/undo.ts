@@ -2,6 +2,7 @@ import { currentBranch } from '../../store/log';
 import type { UndoPlan } from '../../tools/undo';
 import type { FileEdit } from '../../workspace/change-set';
 import { asTextChange } from '../../workspace/checkpoints/text-change';
+import { isSavedAlike } from '../../workspace/checkpoints/versioned-files';
 import { compare } from '../../workspace/comparison';
 import type { RewindParts } from './parts';
 import { Since } from './since';
@@ -53,6 +54,15 @@ async function editsFor(
     if (!change) continue;
     const before = (await sets.pending.read(path))?.text ?? null;
     edits.set(path, { path, before, after: change.proposed, format: change.format });
+  }
+  for (const [path, origin] of since.origins.byPath) {
+    const [removal, restoral] = [edits.get(path), edits.get(origin)];
+    if (!removal?.format || removal.after !== null || removal.before === null || (await sets.pending.read(origin)))
+      continue;
+    edits.delete(path);
+    if (restoral?.format && isSavedAlike(restoral.format, removal.format))
+      edits.set(origin, { ...restoral, movedFrom: path, before: removal.before });
+    else remarks.push(`${paths.label(path)} was left: it was moved from ${paths.label(origin)}, so both must go back.`);
   }
   return { edits: [...edits.values()].filter((edit) => edit.before !== edit.after || edit.movedFrom), remarks };
 }

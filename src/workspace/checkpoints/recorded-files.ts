@@ -1,8 +1,9 @@
 import type { Touch, Version } from '../../store/checkpoints';
+import { emptyFolderAbove } from '../disk';
 import type { Editor } from '../editor';
 import { encode, type TextFile } from '../encoding';
 import type { FileWatch } from '../file-watch';
-import { LiveFiles } from '../live-files';
+import { LiveFiles, type Safeguards } from '../live-files';
 import type { Paths } from '../paths';
 import type { Contents } from './contents';
 import { announceWrite } from './other-writers';
@@ -17,27 +18,24 @@ export class RecordedFiles extends LiveFiles {
   constructor(
     editor: Editor,
     paths: Paths,
+    safeguards: Safeguards,
     private readonly contents: Contents,
     private readonly watch: FileWatch,
     private readonly onTouch: (touch: Touch) => void,
   ) {
-    super(editor, paths);
+    super(editor, paths, safeguards);
   }
 
-  override write(path: string, file: TextFile, expected: string | null): Promise<void> {
-    return this.recording(path, () => super.write(path, file, expected));
-  }
-
-  override remove(path: string, expected: string | null): Promise<void> {
-    return this.recording(path, () => super.remove(path, expected));
-  }
-
-  private async recording(path: string, change: () => Promise<void>): Promise<void> {
+  protected override async changing(
+    { path, movedFrom }: Pick<Touch, 'path' | 'movedFrom'>,
+    change: () => Promise<void>,
+  ): Promise<void> {
     const before = await storeText(this.contents, await this.read(path));
+    const emptyFolder = before === null ? emptyFolderAbove(path) : undefined;
     announceWrite(path, 'before');
     await this.watch.ascribe(change, [path]);
     announceWrite(path, 'after');
     const after = await storeText(this.contents, await this.read(path));
-    if (!isSame(before, after)) this.onTouch({ path, before, after });
+    if (!isSame(before, after)) this.onTouch({ path, before, after, movedFrom, emptyFolder });
   }
 }

@@ -5,7 +5,7 @@ import type { FileFormat } from '../../store/entries';
 import { removeFile, writeBytes } from '../disk';
 import type { Editor } from '../editor';
 import { decode, type TextFile } from '../encoding';
-import { LiveFiles } from '../live-files';
+import { LiveFiles, type Safeguards } from '../live-files';
 import type { Paths } from '../paths';
 import type { BytesOf, Contents } from './contents';
 import { entryAt, isBehindLink, storeFromDisk } from './on-disk';
@@ -24,9 +24,10 @@ export class VersionedFiles {
   constructor(
     readonly contents: Contents,
     private readonly editor: Editor,
-    private readonly paths: Paths,
+    paths: Paths,
+    safeguards: Safeguards,
   ) {
-    this.live = new LiveFiles(editor, paths);
+    this.live = new LiveFiles(editor, paths, safeguards);
   }
 
   async current(file: string): Promise<Version> {
@@ -56,7 +57,7 @@ export class VersionedFiles {
   private async remove(file: string, from: Version, bytesOf: BytesOf): Promise<void> {
     if (from === null) return;
     if (!isLink(from)) return this.live.remove(file, (await this.textOf(file, from, bytesOf)).text);
-    await removeFile(file, (folder) => this.paths.roots.includes(folder) || !this.paths.inWorkspace(folder));
+    await removeFile(file, this.live.keepsFolder);
   }
 
   private async link(file: string, from: Version, target: Buffer, bytesOf: BytesOf): Promise<void> {

@@ -49,7 +49,8 @@ function partOf(desk: Desk, change: FileChange, index: number): Pick<Dialog, 'bo
     const settle = (action: 'redo' | 'drop') => (): unknown =>
       desk.send({ type: 'settleStale', stage, file: shown(change), index: staleIndex, action });
     const redo = { label: 'Redo', detail: 'Ask for it again, on top of your version', choose: settle('redo') };
-    return { body: staleText(collision), choices: [redo, { label: 'Drop', choose: settle('drop') }] };
+    const drop = { label: 'Drop', choose: settle('drop') };
+    return { body: staleText(collision), choices: stage === 'pending' ? [redo, drop] : [drop] };
   }
   const byHunk = hunk && !binary && hunks.length + stale.length > 1 ? verdicts(desk, [change], 'hunk', index) : [];
   return { body: hunk && hunkText(hunk), choices: [...byHunk, ...verdicts(desk, [change], 'file')] };
