@@ -18,6 +18,7 @@ interface ButtonProps {
   look?: 'primary' | 'secondary' | 'quiet';
   disabled?: boolean;
   title?: string;
+  'aria-label'?: string;
   children: ComponentChildren;
 }
 

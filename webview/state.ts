@@ -19,6 +19,11 @@ export const needsInput = computed(() => (status.value?.prompts.length ?? 0) > 0
 let view: View | undefined;
 const watchedItems = new Map<string, Signal<Item | undefined>>();
 
+/** The item as it is now, for a reader that need not hear of its changes. */
+export function itemOf(id: string): Item | undefined {
+  return view?.items.get(id);
+}
+
 export function itemSignal(id: string): ReadonlySignal<Item | undefined> {
   if (!watchedItems.has(id)) watchedItems.set(id, signal(view?.items.get(id)));
   return watchedItems.get(id)!;

@@ -36,7 +36,7 @@ async function tour(visit) {
   await message.fill('/co');
   await at('menu', page.getByRole('option', { name: '/compact' }).waitFor());
   await ask();
-  await page.getByRole('radio', { name: 'Red' }).check();
+  await page.getByRole('radio', { name: 'Red' }).press('Space');
   await at('question', button('Answer').click({ trial: true }));
   await button('Answer').click();
   await button('Don’t ask again').click();

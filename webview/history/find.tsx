@@ -5,15 +5,17 @@ import { excerptOf, MAX_QUERY_CHARACTERS, patternOf } from '../../src/protocol/h
 import { Field, IconButton } from '../controls';
 import { unfinishedTexts } from '../markdown/instalments';
 import { closeScreen, shownScreen } from '../screen';
-import { conversationId, itemIds, itemSignal, working } from '../state';
-import { drawnRows, follow, readingFrom } from '../transcript/scrolling';
+import { conversationId, itemIds, itemOf, working } from '../state';
+import { rows } from '../transcript/runs';
+import { follow, readingFrom } from '../transcript/scrolling';
 
 const MAX_MATCHES = 2000;
 const ROWS_ABOVE = 25;
 
 interface Match {
   row: number;
-  /** Which of its row's matches it is. */
+  id: string;
+  /** Which of its item's matches it is. */
   nth: number;
   excerpt: string;
 }
@@ -101,24 +103,25 @@ function matchesOf(query: string): Match[] {
   const matches: Match[] = [];
   if (!query) return matches;
   const pattern = patternOf(query, 'g');
-  for (const [row, id] of itemIds.value.entries()) {
-    const item = itemSignal(id).peek()!;
+  for (const { row, id } of rows.value.flatMap((ids, row) => ids.map((id) => ({ row, id })))) {
+    const item = itemOf(id)!;
     const text = item.kind === 'tool' ? `${item.subject}\n${item.text}` : item.text;
     let nth = 0;
     for (const { index } of text.matchAll(pattern)) {
-      if (matches.push({ row, nth: nth++, excerpt: excerptOf(text, index) }) === MAX_MATCHES) return matches;
+      if (matches.push({ row, id, nth: nth++, excerpt: excerptOf(text, index) }) === MAX_MATCHES) return matches;
     }
   }
   return matches;
 }
 
 /** Scrolls to a match and marks it. Says whether its text is drawn, which that of a folded row is not. */
-function reveal({ row, nth }: Match, query: string): boolean {
+function reveal({ row, id, nth }: Match, query: string): boolean {
   const scroller = document.querySelector('.transcript')!;
-  const element = scroller.querySelectorAll('.row')[row - drawnRows().start];
+  const drawn = scroller.querySelector(`[data-item="${CSS.escape(id)}"]`);
+  const element = drawn ?? scroller.querySelector(`[data-run="${CSS.escape(rows.value[row]?.[0] ?? id)}"]`);
   if (!element) return false;
   if (scroller.scrollHeight <= scroller.clientHeight) follow();
-  const range = rangesIn(element, query)[nth];
+  const range = drawn && rangesIn(element, query)[nth];
   element.scrollIntoView({ block: 'center' });
   if (!range) return false;
   range.startContainer.parentElement!.scrollIntoView({ block: 'nearest' });

@@ -48,8 +48,12 @@ export function CallCard({ prompt }: { prompt: CallPrompt }): JSX.Element {
       <pre class="code subject">
         <VisibleText text={subject} />
       </pre>
-      {purpose && <p>{purpose}</p>}
-      {reason && <p class="faint">{reason}</p>}
+      {(purpose || reason) && (
+        <div>
+          {purpose && <p>{purpose}</p>}
+          {reason && <p class="faint reason">{reason}</p>}
+        </div>
+      )}
       {afterRefusal && (
         <Note>
           You rejected or altered an edit that Redline has yet to hear of.

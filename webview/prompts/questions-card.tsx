@@ -22,6 +22,12 @@ export function QuestionsCard({ prompt: { id, questions } }: { prompt: Questions
   const answers = questions.map((question, index) => answerOf(choices[index]!, question));
   const ready = armed && answers.every(Boolean);
   const submit = (): void => send({ type: 'answerQuestions', id, answers });
+  const [first] = questions;
+  const isOneChoice = questions.length === 1 && !first!.multiSelect && !first!.options.some(({ preview }) => preview);
+  // The arrow keys also click the options that they pass, but with no `detail`.
+  const answerByPointer = ({ detail }: MouseEvent, label: string): void => {
+    if (isOneChoice && armed && detail === 1) send({ type: 'answerQuestions', id, answers: [label] });
+  };
   return (
     <section class="card prompt questions" aria-label="Questions" tabIndex={-1}>
       {questions.map(({ question, multiSelect, options }, index) => {
@@ -44,6 +50,7 @@ export function QuestionsCard({ prompt: { id, questions } }: { prompt: Questions
                   name={`${id}-${index}`}
                   checked={picked.includes(label) && (multiSelect || !own.trim())}
                   disabled={!multiSelect && own.trim() !== ''}
+                  onClick={(event) => answerByPointer(event, label)}
                   onChange={() => change({ picked: toggled(label) })}
                 />
                 <span>

@@ -5,7 +5,7 @@ import { counted } from '../../src/protocol/wording';
 import { hasEditor, send } from '../channel';
 import { EditorLink } from '../editor-link';
 import { Button, Chevron, Icon, IconButton, Note, Twistie } from '../controls';
-import { changes, readOnly, working } from '../state';
+import { changes, needsInput, readOnly, working } from '../state';
 import { decide } from './decisions';
 import { Counts, FileLabel } from './file-label';
 
@@ -59,7 +59,11 @@ function ChangeBar({ name, heading, files }: { name: string; heading: string; fi
               Try it
             </Button>
           )}
-          <Button look="primary" disabled={cannotAccept} onClick={() => decide('accept', files, { all: true })}>
+          <Button
+            look={needsInput.value ? 'secondary' : 'primary'}
+            disabled={cannotAccept}
+            onClick={() => decide('accept', files, { all: true })}
+          >
             {verbs.accept} all
           </Button>
           <Button disabled={readOnly.value} onClick={() => decide('reject', files, { all: true })}>

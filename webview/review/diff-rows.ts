@@ -35,6 +35,12 @@ export function rowsOf({ oldLine, newLine, contextBefore, removed, added, contex
   ];
 }
 
+/** The spaces that every line of a hunk begins with. */
+export function sharedIndentOf({ contextBefore, removed, added, contextAfter }: Hunk): number {
+  const written = [contextBefore, removed, added, contextAfter].flat().filter((line) => line.trim());
+  return written.reduce((least, line) => Math.min(least, line.search(/[^ ]/)), written[0]?.length ?? 0);
+}
+
 export function heightOf({ contextBefore, removed, added, contextAfter }: Hunk): number {
   return contextBefore.length + removed.length + added.length + contextAfter.length + 1;
 }

@@ -5,7 +5,7 @@ import { colour, highlighterFor, languageOf } from '../code/highlight';
 import { Icon, Note } from '../controls';
 import { inGroups, Lazy } from '../lazy';
 import { VisibleText } from '../visible-text';
-import { heightOf, rowsOf, withChangedWords, type DiffRow } from './diff-rows';
+import { heightOf, rowsOf, sharedIndentOf, withChangedWords, type DiffRow } from './diff-rows';
 import { Remark } from './remark';
 
 const HUNKS_A_GROUP = 8;
@@ -40,15 +40,16 @@ export function Hunks({ diff, actions, onComment }: HunksProps): JSX.Element {
 
 export function HunkLines({ hunk, ...rest }: { hunk: Hunk; path: string; onComment?: OnComment }): JSX.Element {
   const groups = useMemo(() => inGroups(rowsOf(hunk), ROWS_A_GROUP), [hunk]);
+  const indent = useMemo(() => sharedIndentOf(hunk), [hunk]);
   return (
-    <>
+    <div class="hunk-lines" style={{ '--shared-indent': `${indent}ch` }}>
       {groups.map((rows, at) => (
         <Lazy eager={at === 0} lines={rows.length}>
           {() => <Lines rows={rows} {...rest} />}
         </Lazy>
       ))}
       {hunk.lineEnds && <Note icon="newline">{hunk.lineEnds}.</Note>}
-    </>
+    </div>
   );
 }
 

@@ -9,15 +9,18 @@ import { Button, Chevron, Note, Twistie } from '../controls';
 import { MessageActions } from '../history/message-actions';
 import { Markdown } from '../markdown/markdown';
 import { RewindOffer } from '../rewind/rewind';
-import { itemSignal } from '../state';
+import { itemIds, itemSignal, needsInput } from '../state';
 import { NoticeText } from './notice-text';
 import { ToolRow } from './tool-row';
 
-export function Row({ id }: { id: string }): JSX.Element | null {
+export function Row({ id, inset }: { id: string; inset?: boolean }): JSX.Element | null {
   const item = itemSignal(id).value;
   if (item?.kind === 'tool' && item.name === 'Agent' && itemSignal(agentItemId(id)).value) return null;
+  // A call has no subject until its turn comes. Only the newest shows meanwhile, as the model may still be writing it.
+  const isQueued = item?.kind === 'tool' && item.state === 'waiting' && !item.subject;
+  if (isQueued && (needsInput.value || itemIds.value.at(-1) !== id)) return null;
   return item ? (
-    <div class={`row row-${item.kind}`} tabIndex={-1}>
+    <div class={`row row-${item.kind}${inset ? ' inset' : ''}`} data-item={id} tabIndex={-1}>
       {contentOf(item)}
     </div>
   ) : null;

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import type { RefObject } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { itemIds } from '../state';
+import { rows } from './runs';
 
 const ROWS_WHILE_FOLLOWING = 50;
 const MAX_ROWS = 200;
@@ -14,7 +14,7 @@ const ROUNDING_PIXELS = 2;
 export const readingFrom = signal<number>();
 
 export function drawnRows(): { start: number; end: number } {
-  const count = itemIds.value.length;
+  const count = rows.value.length;
   const start = Math.min(readingFrom.value ?? Infinity, Math.max(0, count - ROWS_WHILE_FOLLOWING));
   return { start, end: Math.min(count, start + MAX_ROWS) };
 }
@@ -33,7 +33,7 @@ export function useScrolling(ref: RefObject<HTMLElement | null>): void {
     const scroller = ref.current!;
     let lastTop = 0;
     const below = (): number => scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
-    const atEnd = (): boolean => below() < ROUNDING_PIXELS && drawnRows().end === itemIds.value.length;
+    const atEnd = (): boolean => below() < ROUNDING_PIXELS && drawnRows().end === rows.value.length;
 
     const slide = (): void => {
       const { start, end } = drawnRows();
@@ -41,7 +41,7 @@ export function useScrolling(ref: RefObject<HTMLElement | null>): void {
         // The browser keeps the reader's place as rows come in above, except at the very top.
         scroller.scrollTop ||= 1;
         readingFrom.value = Math.max(0, start - ROWS_A_STEP);
-      } else if (end < itemIds.value.length && below() < NEAR_EDGE_PIXELS) {
+      } else if (end < rows.value.length && below() < NEAR_EDGE_PIXELS) {
         readingFrom.value = start + ROWS_A_STEP;
       }
     };

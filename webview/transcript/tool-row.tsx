@@ -7,6 +7,7 @@ import { hasEditor, send } from '../channel';
 import { Icon, IconButton, Twistie } from '../controls';
 import { RunningActions } from '../jobs/jobs';
 import { ChangeCards, changesByItem, PastDiff } from '../review/change-card';
+import { Counts } from '../review/file-label';
 import { VisibleText } from '../visible-text';
 
 const TAIL_LINES = 6;
@@ -26,7 +27,18 @@ const TOOL_ICONS: Record<string, string> = {
   OpenFile: 'go-to-file',
   Move: 'arrow-right',
   Delete: 'trash',
+  WebFetch: 'globe',
+  WebSearch: 'globe',
+  Skill: 'book',
+  ToolSearch: 'search',
+  AskUserQuestion: 'question',
+  PushNotification: 'bell',
+  TodoWrite: 'checklist',
+  TaskCreate: 'checklist',
+  TaskUpdate: 'checklist',
 };
+/** For names that would fill a side bar's line, or mean nothing to a reader. */
+const PLAIN_NAMES: Record<string, string> = { AskUserQuestion: 'Ask', PushNotification: 'Notify', TodoWrite: 'Tasks' };
 const STATE_ICONS: Partial<Record<ToolItem['state'], string>> = {
   running: 'loading',
   failed: 'error',
@@ -44,7 +56,11 @@ export function ToolRow({ item }: { item: ToolItem }): JSX.Element {
       <div class={`line faint tool-${state}`}>
         <Twistie open={open} onToggle={setOpen} description={state === 'done' ? undefined : state}>
           <Icon name={STATE_ICONS[state] ?? TOOL_ICONS[name] ?? 'tools'} spin={state === 'running'} />
-          <span class="tool-name">{name}</span> <span class="clipped">{subject.slice(0, 300)}</span>{' '}
+          <span class="tool-name">{PLAIN_NAMES[name] ?? name}</span>{' '}
+          <span class={path || diffs ? 'clipped path' : 'clipped'}>
+            <bdi>{subject.slice(0, 300)}</bdi>
+          </span>{' '}
+          {diffs && <Counts diffs={diffs} />}
           <span class="tool-brief clipped">{brief ?? (state === 'failed' && 'failed')}</span>
         </Twistie>
         {state === 'running' && <RunningActions callId={item.id} />}

@@ -4,8 +4,10 @@ import { useRef } from 'preact/hooks';
 import { Button, Icon } from '../controls';
 import { Prompts } from '../prompts/prompts';
 import { LooseChanges } from '../review/change-card';
-import { itemIds, needsInput, panel, working } from '../state';
+import { itemOf, needsInput, panel, working } from '../state';
 import { Row } from './rows';
+import { RunRow } from './run-row';
+import { rows, runKindOf } from './runs';
 import { drawnRows, follow, readingFrom, useScrolling } from './scrolling';
 import { Connect, Welcome } from './welcome';
 
@@ -25,10 +27,8 @@ export function Transcript(): JSX.Element {
         tabIndex={0}
       >
         <div class="rows column">
-          {itemIds.value.slice(start, end).map((id) => (
-            <Row key={id} id={id} />
-          ))}
-          {end === itemIds.value.length && <Ending key="ending" />}
+          {rows.value.slice(start, end).map(rowOf)}
+          {end === rows.value.length && <Ending key="ending" />}
         </div>
       </div>
       {!following && (
@@ -43,6 +43,11 @@ export function Transcript(): JSX.Element {
   );
 }
 
+function rowOf(ids: string[]): JSX.Element {
+  const id = ids[0]!;
+  return runKindOf(itemOf(id)) ? <RunRow key={id} ids={ids} /> : <Row key={id} id={id} />;
+}
+
 function Ending(): JSX.Element {
   return (
     <>
@@ -54,7 +59,7 @@ function Ending(): JSX.Element {
           Working…
         </div>
       )}
-      {panel.value.connected ? itemIds.value.length === 0 && <Welcome /> : <Connect />}
+      {panel.value.connected ? rows.value.length === 0 && <Welcome /> : <Connect />}
     </>
   );
 }

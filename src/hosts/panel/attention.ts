@@ -38,7 +38,8 @@ export class Attention {
       const { id, title, working, prompts, unfinished, announcement } = view.status;
       if (announcement && !this.announced.has(announcement.id)) {
         this.announced.add(announcement.id);
-        announce({ id, title: announcement.text, what: 'says' });
+        // A notification would cover the input, to repeat a line of the transcript.
+        if (!isInSight(id)) announce({ id, title: announcement.text, what: 'says' });
       }
       const state = prompts.length > 0 ? 'waiting' : working ? 'working' : undefined;
       if (state === this.states.get(id)) continue;
