@@ -20,11 +20,18 @@ export async function prepareEditor() {
   };
 }
 
-/** Opens an editor with the options of test/editor/driver/launch.ts, hands it to `scene`, and closes it. */
-export async function withEditor(options, scene) {
+/**
+ * Opens an editor with the options of test/editor/driver/launch.ts, hands it to `scene`, and closes it. `beside` names
+ * the folders of other extensions to install.
+ */
+export async function withEditor({ beside = [], ...options }, scene) {
   const { launchEditor } = await importTypeScript('test/editor/driver/launch.ts');
   const { tools, remove } = await prepareEditor();
   try {
+    for (const folder of beside)
+      fs.cpSync(folder, path.join(tools.extensions, path.basename(folder)), { recursive: true });
+    // Without its list, the editor takes every extension in the folder.
+    if (beside.length > 0) fs.rmSync(path.join(tools.extensions, 'extensions.json'));
     const editor = await launchEditor(tools, options);
     try {
       await scene(editor);
