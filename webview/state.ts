@@ -9,6 +9,8 @@ export const panel = signal<PanelState>({ connected: true, restricted: false, ba
 /** Absent until the first snapshot. */
 export const status = signal<ConversationStatus>();
 export const itemIds = signal<string[]>([]);
+/** The end of a long conversation comes first. */
+export const hasAllItems = signal(true);
 export const changes = signal<FileChange[]>([]);
 
 export const conversationId = computed(() => status.value?.id);
@@ -17,6 +19,7 @@ export const readOnly = computed(() => status.value?.readOnly ?? false);
 export const needsInput = computed(() => (status.value?.prompts.length ?? 0) > 0);
 
 let view: View | undefined;
+let rowsWait = false;
 const watchedItems = new Map<string, Signal<Item | undefined>>();
 
 /** The item as it is now, for a reader that need not hear of its changes. */
@@ -34,22 +37,28 @@ export function fold(events: ConversationEvent[]): void {
   let changesMoved = false;
   for (const event of events) {
     if (event.type === 'snapshot') {
-      if (view?.status.id !== event.snapshot.status.id) watchedItems.clear();
+      const isAnother = view?.status.id !== event.snapshot.status.id;
+      if (isAnother) watchedItems.clear();
       view = new View(event.snapshot);
-      for (const id of watchedItems.keys()) refreshItem(id);
+      // The rows on screen stay until all of their successors have come, so that a reader keeps their place.
+      rowsWait = !isAnother && view.partial;
       itemsMoved = changesMoved = true;
     } else if (view) {
       const count = view.items.size;
       view.apply(event);
-      itemsMoved ||= view.items.size !== count;
+      rowsWait &&= view.partial;
+      itemsMoved ||= event.type === 'earlier' ? !view.partial : view.items.size !== count;
       changesMoved ||= event.type === 'change' || event.type === 'removeChange';
       if (event.type === 'item') refreshItem(event.item.id);
       else if (event.type === 'append' || event.type === 'removeItem') refreshItem(event.id);
     }
+    if ((event.type === 'snapshot' || event.type === 'earlier') && !view?.partial)
+      for (const id of watchedItems.keys()) refreshItem(id);
   }
   if (!view) return;
   status.value = view.status;
-  if (itemsMoved) itemIds.value = [...view.items.keys()];
+  hasAllItems.value = rowsWait ? hasAllItems.value : !view.partial;
+  if (itemsMoved && !rowsWait) itemIds.value = [...view.items.keys()];
   if (changesMoved) changes.value = [...view.changes.values()];
 }
 

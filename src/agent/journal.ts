@@ -5,6 +5,7 @@ import { INITIAL_PERMISSION_STATUS, type PermissionStatus } from '../protocol/pe
 import { View } from '../protocol/view';
 import type { Entry, Fact } from '../store/entries';
 import type { ConversationLog } from '../store/log';
+import { inSlices } from '../store/slices';
 import { ConversationState, type Preferences } from './state';
 import { itemRemovedBy, itemsOf } from './transcript';
 
@@ -70,13 +71,16 @@ export class Journal {
   async load(readOnly: boolean): Promise<void> {
     const { title = '', entries, damagedLines } = await this.log.load();
     const items = new Map<string, Item>();
-    this.state = new ConversationState(this.defaults);
-    for (const entry of entries) {
-      this.state.apply(entry);
+    const state = new ConversationState(this.defaults);
+    // What is recorded during a pause joins the end of the list.
+    const stopListening = this.onEntry((entry) => entries.push(entry));
+    await inSlices(entries, (entry) => {
+      state.apply(entry);
       for (const item of itemsOf(entry)) items.set(item.id, readOnly ? item : interrupted(item));
       const removed = itemRemovedBy(entry);
       if (removed) items.delete(removed);
-    }
+    }).finally(stopListening);
+    this.state = state;
     const status = { ...this.view.status, ...this.derivedStatus(), title, readOnly };
     this.emit({ type: 'snapshot', snapshot: { status, items: [...items.values()], changes: [] } });
     if (damagedLines > 0) this.flash('warning', `Parts of ${this.log.file} are damaged. This is what could be read.`);

@@ -1,6 +1,6 @@
 import { reminder, tagged } from '../context/tags';
 import type { ContextRequest } from '../context/source';
-import type { McpCommand } from '../protocol/mcp';
+import type { McpCommand } from '../protocol/mcp-commands';
 import { messageOf } from '../protocol/wording';
 import type { ContextItem } from '../store/entries';
 import { promptsOf, type ServerPrompt } from '../tools/mcp/prompts';

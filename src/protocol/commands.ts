@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { MAX_ATTACHED_BYTES, REPORTS } from './input';
 import { historyCommands, historyHostCommands } from './history-commands';
 import { jobCommands, openInTerminal } from './jobs';
-import { mcpCommands } from './mcp';
+import { mcpCommands } from './mcp-commands';
 import { EFFORTS } from './models';
 import { MODES } from './modes';
 import { permissionCommands, rememberSchema } from './permission-commands';

@@ -52,11 +52,14 @@ export interface Snapshot {
   status: ConversationStatus;
   items: Item[];
   changes: FileChange[];
+  /** These are the last rows only, and `earlier` events bring the others. */
+  partial?: boolean;
 }
 
 /** One snapshot, then deltas, in order. */
 export type ConversationEvent =
   | { type: 'snapshot'; snapshot: Snapshot }
+  | { type: 'earlier'; items: Item[]; partial: boolean }
   | { type: 'status'; patch: Partial<ConversationStatus> }
   /** `logged` marks the final form of a row, which may have been streamed before. */
   | { type: 'item'; item: Item; logged?: boolean }

@@ -1,5 +1,3 @@
-import * as z from 'zod';
-
 /** Where the user can save a server. */
 export const SAVED_SCOPES = ['local', 'project', 'user'] as const;
 export type SavedScope = (typeof SAVED_SCOPES)[number];
@@ -33,19 +31,6 @@ export interface McpStatus {
   /** Why the last change was not made. A notice would lie hidden under the screen. */
   refusal?: string;
 }
-
-export const mcpCommands = [
-  z.object({ type: z.literal('refreshServers') }),
-  /** `target` is a command line or an address. */
-  z.object({ type: z.literal('addServer'), name: z.string(), target: z.string(), scope: z.enum(SAVED_SCOPES) }),
-  z.object({
-    type: z.literal('manageServer'),
-    name: z.string(),
-    action: z.enum(['reconnect', 'disable', 'enable', 'remove', 'signIn', 'signOut']),
-  }),
-] as const;
-
-export type McpCommand = z.infer<(typeof mcpCommands)[number]>;
 
 /** What "Add a browser" adds. The version is the one that the tests drive. */
 export const BROWSER_SERVER = { name: 'playwright', target: 'npx -y @playwright/mcp@0.0.88 --isolated' };

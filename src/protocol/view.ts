@@ -10,6 +10,8 @@ export class View {
   status: ConversationStatus;
   items = new Map<string, Item>();
   changes = new Map<string, FileChange>();
+  /** Earlier rows are still to come. */
+  partial = false;
 
   constructor(snapshot: Snapshot) {
     this.status = snapshot.status;
@@ -22,6 +24,11 @@ export class View {
         this.status = event.snapshot.status;
         this.items = new Map(event.snapshot.items.map((item) => [item.id, item]));
         this.changes = new Map(event.snapshot.changes.map((change) => [changeKey(change), change]));
+        this.partial = event.snapshot.partial ?? false;
+        break;
+      case 'earlier':
+        this.items = new Map([...event.items, ...this.items.values()].map((item) => [item.id, item]));
+        this.partial = event.partial;
         break;
       case 'status':
         this.status = { ...this.status, ...event.patch };

@@ -1,14 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { HistoryEntry } from '../protocol/history';
 import { messageOf } from '../protocol/wording';
 import { readAbout } from './about';
 import { LOG_VERSION, type Header } from './entries';
 import { ConversationLog, parseHeader } from './log';
+import { inSlices } from './slices';
 
 const HEADER_BYTES = 8192;
-const SLICE_MS = 8;
 
 export type Described = HistoryEntry & Pick<Header, 'mark'>;
 
@@ -32,14 +31,10 @@ export class ConversationStore {
     const names = new Set(await this.names());
     const entries: Described[] = [];
     // Short blocking slices are several times faster than four asynchronous calls a file.
-    let sliceEnd = performance.now() + SLICE_MS;
-    for (const name of names) {
+    await inSlices(names, (name) => {
       const id = /^([\w-]+)\.jsonl$/.exec(name)?.[1];
       if (id) entries.push(this.describe(id, names.has(`${name}.about`)));
-      if (performance.now() < sliceEnd) continue;
-      await letOthersRun();
-      sliceEnd = performance.now() + SLICE_MS;
-    }
+    });
     return entries;
   }
 

@@ -8,6 +8,9 @@ import { LoggedImages } from './images';
 import { WriterLock } from './lock';
 import { replaceFile } from './safe-write';
 import { followMoves, markOf } from './moving';
+import { inSlices } from './slices';
+
+const NEWLINE = 0x0a;
 
 const headerSchema = z.object({
   type: z.literal('header'),
@@ -79,14 +82,20 @@ export class ConversationLog {
   }
 
   async load(): Promise<LoadedLog> {
-    const lines = (await fs.promises.readFile(this.file, 'utf8')).split('\n');
-    const header = parseHeader(lines[0] ?? '');
+    const { lastId } = this;
+    const bytes = await fs.promises.readFile(this.file);
+    const [firstLine = ''] = linesIn(bytes);
+    const header = parseHeader(firstLine);
     if (header && header.version > LOG_VERSION) {
       throw new Error(`${this.file} was written by a newer Redline. Update Redline to open it.`);
     }
-    this.endsTorn = lines.at(-1) !== '';
-    this.images = new LoggedImages();
-    const { branch, gaps } = currentBranch(parseEntries(lines, this.images));
+    const images = new LoggedImages();
+    const entries = await parseEntries(bytes, images);
+    // What was appended meanwhile would otherwise be cut off the branch.
+    if (this.lastId !== lastId) return this.load();
+    this.endsTorn = bytes.length > 0 && bytes.at(-1) !== NEWLINE;
+    this.images = images;
+    const { branch, gaps } = currentBranch(entries);
     this.lastId = branch.at(-1)?.id ?? null;
     return {
       title: readAbout(this.file)?.title ?? header?.title,
@@ -97,7 +106,7 @@ export class ConversationLog {
 
   /** The entries of all branches, in the order they were written. */
   async everyEntry(): Promise<Entry[]> {
-    return parseEntries((await fs.promises.readFile(this.file, 'utf8')).split('\n'));
+    return parseEntries(await fs.promises.readFile(this.file));
   }
 
   /** With `parentId`, the entry starts a new branch there. */
@@ -139,8 +148,21 @@ export function parseHeader(line: string): Header | undefined {
   return parseLine<Header>(line, headerSchema);
 }
 
-function parseEntries(lines: string[], images = new LoggedImages()): Entry[] {
-  return followMoves(lines.flatMap((line) => parseEntry(line) ?? [])).map((entry) => images.unpacked(entry));
+async function parseEntries(bytes: Buffer, images = new LoggedImages()): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  await inSlices(linesIn(bytes), (line) => {
+    const entry = parseEntry(line);
+    if (entry) entries.push(images.unpacked(entry));
+  });
+  return followMoves(entries);
+}
+
+/** One at a time, since decoding a large log whole would hold the thread, or pass the longest string. */
+function* linesIn(bytes: Buffer): Generator<string> {
+  for (let start = 0, end; start < bytes.length; start = end) {
+    end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
+    yield bytes.toString('utf8', start, end);
+  }
 }
 
 function parseLine<Value>(line: string, schema: z.ZodType): Value | undefined {

@@ -5,7 +5,7 @@ import { excerptOf, MAX_QUERY_CHARACTERS, patternOf } from '../../src/protocol/h
 import { Field, IconButton } from '../controls';
 import { unfinishedTexts } from '../markdown/instalments';
 import { closeScreen, shownScreen } from '../screen';
-import { conversationId, itemIds, itemOf, working } from '../state';
+import { conversationId, hasAllItems, itemIds, itemOf, working } from '../state';
 import { rows } from '../transcript/runs';
 import { follow, readingFrom } from '../transcript/scrolling';
 
@@ -39,7 +39,7 @@ function close(): void {
 }
 
 export function Find(): JSX.Element | null {
-  return isOpen.value && !shownScreen.value ? <Bar request={asked.value!} /> : null;
+  return isOpen.value && hasAllItems.value && !shownScreen.value ? <Bar request={asked.value!} /> : null;
 }
 
 /** It searches the items, since only some of them are drawn. */

@@ -13,6 +13,14 @@ const ROUNDING_PIXELS = 2;
 /** The first row drawn while the user reads above the end; absent while the view follows the end. */
 export const readingFrom = signal<number>();
 
+// Rows that arrive above the first one, as those of a long conversation do, must not move a reader.
+let firstId: string | undefined;
+rows.subscribe((all) => {
+  const arrived = firstId === undefined ? 0 : all.findIndex((ids) => ids.includes(firstId!));
+  firstId = all[0]?.[0];
+  if (arrived > 0 && readingFrom.value !== undefined) readingFrom.value += arrived;
+});
+
 export function drawnRows(): { start: number; end: number } {
   const count = rows.value.length;
   const start = Math.min(readingFrom.value ?? Infinity, Math.max(0, count - ROWS_WHILE_FOLLOWING));

@@ -4,7 +4,7 @@ import { useRef } from 'preact/hooks';
 import { Button, Icon } from '../controls';
 import { Prompts } from '../prompts/prompts';
 import { LooseChanges } from '../review/change-card';
-import { itemOf, needsInput, panel, working } from '../state';
+import { hasAllItems, itemOf, needsInput, panel, working } from '../state';
 import { Row } from './rows';
 import { RunRow } from './run-row';
 import { rows, runKindOf } from './runs';
@@ -51,7 +51,7 @@ function rowOf(ids: string[]): JSX.Element {
 function Ending(): JSX.Element {
   return (
     <>
-      <LooseChanges />
+      {hasAllItems.value && <LooseChanges />}
       <Prompts />
       {working.value && !needsInput.value && (
         <div class="line faint">

@@ -4,11 +4,10 @@ import { PanelController, type PanelOptions } from '../panel/controller';
 import type { EditorContext } from './editor-context';
 import { EditorFollower } from './follow-editor';
 import type { Keys } from './keys';
-import { loadPage } from './page';
+import type { Listen } from './page';
 import { workingFolderNote } from './working-folder';
 
 export interface ChatPanelOptions extends Omit<PanelOptions, 'post'> {
-  extensionUri: vscode.Uri;
   editorContext: EditorContext;
   keys: Keys;
   /** Brings the panel's frame on screen and gives it the focus. */
@@ -52,16 +51,15 @@ export class ChatPanel {
     return this.attached?.frame.visible ?? false;
   }
 
-  attach(frame: Frame): void {
+  attach(frame: Frame, listen: Listen): void {
     this.detach();
     const follower = new EditorFollower(() => this.followEditor());
     this.attached = { frame, follower };
-    const messages = frame.webview.onDidReceiveMessage((message) => this.receive(message));
+    const messages = listen((message) => this.receive(message));
     frame.onDidDispose(() => {
       messages.dispose();
       if (this.attached?.frame === frame) this.detach();
     });
-    loadPage(frame.webview, this.options.extensionUri);
   }
 
   /** Hands messages on in order. One that sends waits until its context is the editor's of this moment. */

@@ -4,6 +4,7 @@ import { Attention, type News } from '../panel/attention';
 import type { OpenConversations } from '../panel/conversations';
 import type { ChatPanel } from './chat-panel';
 import { CHAT_TAB } from './names';
+import { loadPage } from './page';
 
 const TAB_TITLE_CHARACTERS = 30;
 
@@ -57,7 +58,7 @@ export class Chats {
       void chat.controller.dispose();
       this.changed();
     });
-    chat.attach(tab);
+    chat.attach(tab, loadPage(tab.webview, this.options.extensionUri));
     return chat;
   }
 

@@ -3,6 +3,7 @@ import { messageOf } from '../../protocol/wording';
 import { commands } from './commands';
 import { diffFileSystem } from './diffs/file-system';
 import { CHAT_TAB, CHAT_VIEW, DIFF_SCHEME } from './names';
+import { loadPage } from './page';
 import { registerQuickFix } from './quick-fix';
 import { watchTerminals } from './terminals';
 import type { RedlineWindow } from './window';
@@ -14,6 +15,10 @@ export function activate(context: vscode.ExtensionContext): (() => Promise<Redli
   const diffChanged = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   const load = (): Promise<RedlineWindow> =>
     (loading ??= import('./window').then(({ RedlineWindow }) => new RedlineWindow(context, diffChanged)));
+  async function resolveWebviewView(view: vscode.WebviewView): Promise<void> {
+    const listen = loadPage(view.webview, context.extensionUri);
+    (await load()).showIn(view, listen);
+  }
 
   context.subscriptions.push(
     diffChanged,
@@ -21,7 +26,7 @@ export function activate(context: vscode.ExtensionContext): (() => Promise<Redli
     watchTerminals(),
     vscode.window.registerWebviewViewProvider(
       CHAT_VIEW,
-      { resolveWebviewView: async (view) => (await load()).showIn(view) },
+      { resolveWebviewView },
       { webviewOptions: { retainContextWhenHidden: true } },
     ),
     vscode.window.registerWebviewPanelSerializer(CHAT_TAB, {
@@ -36,6 +41,8 @@ export function activate(context: vscode.ExtensionContext): (() => Promise<Redli
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(name, async (argument: unknown) => {
         try {
+          // The page takes longer to load than the core, so it starts first.
+          if (!loading && name === 'redline.openChat') await vscode.commands.executeCommand(`${CHAT_VIEW}.focus`);
           await run(await load(), argument);
         } catch (error) {
           void vscode.window.showErrorMessage(messageOf(error));

@@ -14,6 +14,7 @@ import { hostHandlers } from './host-commands';
 import { editorChoices, Keys } from './keys';
 import { languageServices } from './language/services';
 import { CHAT_VIEW } from './names';
+import type { Listen } from './page';
 import { PlanDocuments } from './plan-documents';
 import { watchReviewedFiles } from './review-watch';
 import { findRipgrep } from './ripgrep';
@@ -81,8 +82,8 @@ export class RedlineWindow {
     );
   }
 
-  showIn(view: vscode.WebviewView): void {
-    this.chat.attach(view);
+  showIn(view: vscode.WebviewView, listen: Listen): void {
+    this.chat.attach(view, listen);
     view.onDidChangeVisibility(() => this.chats.changed());
     this.status.showBadgeOn(view);
   }
@@ -99,13 +100,12 @@ export class RedlineWindow {
     reveal: () => Thenable<unknown>,
     memory: Pick<PanelOptions, 'remembered' | 'remember'>,
   ): ChatPanel {
-    const { agent, conversations, context, keys } = this;
+    const { agent, conversations, keys } = this;
     const panel: ChatPanel = new ChatPanel({
       agent,
       conversations,
       keys,
       reveal,
-      extensionUri: context.extensionUri,
       editorContext: this.editorContext,
       remembered: memory.remembered,
       remember: (remembered) => {

@@ -1,6 +1,7 @@
 import { loadServers, type McpPlaces, type PluginServers } from '../../context/mcp/config';
 import type { SettingsLoader } from '../../context/settings/loader';
-import type { McpCommand, McpStatus } from '../../protocol/mcp';
+import type { McpStatus } from '../../protocol/mcp';
+import type { McpCommand } from '../../protocol/mcp-commands';
 import { messageOf } from '../../protocol/wording';
 import type { TrustStore } from '../../store/trust';
 import { Server, type ServerSurroundings } from './server';
