@@ -92,10 +92,12 @@ export class Agent {
 
   /** Whether a file may go with a message merely because it is open. */
   async mayAttach(file: string): Promise<boolean> {
-    const policy = this.policies.policyOf(await this.settings.load());
-    return (
-      isUntitled(file) || (mayAttach(this.paths.resolve(file), policy) && !(await isGitIgnored(file, this.childEnv)))
-    );
+    return isUntitled(file) || (!(await this.isGuarded(file)) && !(await isGitIgnored(file, this.childEnv)));
+  }
+
+  /** The file may hold secrets, or a rule guards it, so its text is withheld even if the user attaches it. */
+  async isGuarded(file: string): Promise<boolean> {
+    return !mayAttach(this.paths.resolve(file), this.policies.policyOf(await this.settings.load()));
   }
 
   /** Opens a saved conversation, or a new one, which starts with `preferences`. */

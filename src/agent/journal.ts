@@ -147,6 +147,7 @@ export class Journal {
     | 'title'
     | 'working'
     | 'compacting'
+    | 'takingStock'
     | 'commands'
     | 'mcp'
     | 'readOnly'

@@ -31,6 +31,8 @@ export interface ConversationStatus extends PermissionStatus {
   prompts: Prompt[];
   queue: { id: string; text: string; untilEnd: boolean }[];
   compacting: boolean;
+  /** A write waits while the editor's problems are noted, which a service that is starting can draw out. */
+  takingStock?: boolean;
   /** The ids of their rows. */
   runningAgents: string[];
   jobs: JobInfo[];

@@ -81,6 +81,18 @@ test('what the chips show is what is sent; secret and ignored files never attach
   expect(fake.newest()).not.toMatch(/hush|removed text|tabs:.*id_rsa/);
 });
 
+test('a selection in a secret file gets no chip but a reason, and one in an ignored file gets its chip', async () => {
+  const { agent, at, commitAll } = await startAgent({
+    files: { '.gitignore': 'local.txt\n', 'local.txt': '', '.env': '' },
+  });
+  commitAll();
+  const panel = await openPanel(agent);
+  for (const name of ['.env', 'local.txt', 'untitled:Untitled-1'])
+    await panel.controller.pinSelection(selection(name.startsWith('untitled') ? name : at(name), 'text'));
+  await eventually(() => expect(panel.state.chips.map((chip) => chip.label)).toEqual(['local.txt:1', 'Untitled-1:1']));
+  expect(texts(panel)).toEqual([expect.stringContaining('.env was not attached')]);
+});
+
 test('a message that cannot be saved goes back into the box', async () => {
   const { agent } = await startAgent({ env: { REDLINE_HOME: '/dev/null/home' } });
   const panel = await openPanel(agent);

@@ -4,13 +4,14 @@ import { expect, onTestFinished, test } from 'vitest';
 import { call, FAKE_KEY, startFake } from '../fake/server';
 import { eventually, startEditor } from './driver';
 
-async function enterKey(editor, key, verdict = /Redline is connected to/) {
+async function enterKey(editor, key, refusal?) {
   await editor.page.locator('.quick-input-widget input[type="password"]').fill(key);
   await editor.press('Enter');
   await editor.quickInput.waitFor({ state: 'hidden' });
+  if (!refusal) return editor.page.locator('.statusbar', { hasText: 'Redline is connected to' }).waitFor();
   // The list, since VS Code holds back toasts that come in quick succession.
   await editor.command('Notifications: Show Notifications');
-  await editor.page.locator('.notifications-center .notification-list-item-message', { hasText: verdict }).waitFor();
+  await editor.page.locator('.notifications-center .notification-list-item-message', { hasText: refusal }).waitFor();
   await editor.command('Notifications: Clear All Notifications');
 }
 

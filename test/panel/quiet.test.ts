@@ -116,3 +116,22 @@ test('at 250 px a card has a one-line head, and the settings keep to one line', 
     expect(size, part).toEqual([true, 0]);
   }
 });
+
+test('an Accept that waits for the language service shows that it is under way', async () => {
+  let release;
+  const started = new Promise((resolve) => (release = resolve));
+  const language = { dependents: async () => [], check: () => started.then(() => new Map()) };
+  const { page, ask, shows, button, exists } = await openPanel({
+    host: () => ({ language }),
+    script: [write('a.js', 'one\n'), 'Done.'],
+  });
+  await ask();
+  await shows('Not applied yet');
+  const spinner = page.locator('.change-bar .spin');
+  expect(await spinner.count()).toBe(0);
+  await button('Accept all').click();
+  await spinner.waitFor();
+  release();
+  await spinner.waitFor({ state: 'detached' });
+  await eventually(() => expect(exists('a.js')).toBe(true));
+});

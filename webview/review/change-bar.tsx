@@ -1,3 +1,4 @@
+import { computed } from '@preact/signals';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { shown, verbsFor, type FileChange } from '../../src/protocol/changes';
@@ -5,9 +6,11 @@ import { counted } from '../../src/protocol/wording';
 import { hasEditor, send } from '../channel';
 import { EditorLink } from '../editor-link';
 import { Button, Chevron, Icon, IconButton, Note, Twistie } from '../controls';
-import { changes, needsInput, readOnly, working } from '../state';
+import { changes, needsInput, readOnly, status, working } from '../state';
 import { decide } from './decisions';
 import { Counts, FileLabel } from './file-label';
+
+const takingStock = computed(() => status.value?.takingStock);
 
 export function ChangeBars(): JSX.Element {
   const { pending, trial, applied } = Object.groupBy(changes.value, ({ stage, onTrial }) =>
@@ -35,7 +38,8 @@ function ChangeBar({ name, heading, files }: { name: string; heading: string; fi
     <section class="card change-bar" aria-label={name}>
       <div class="change-head">
         <Twistie open={open} onToggle={setOpen}>
-          <Chevron open={open} />
+          {/* Otherwise a click on Accept would seem to have missed. */}
+          {stage === 'pending' && takingStock.value ? <Icon name="loading" spin /> : <Chevron open={open} />}
           <span class="clipped">
             {heading}: {counted(files.length, 'file')}
           </span>{' '}

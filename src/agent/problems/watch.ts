@@ -44,6 +44,12 @@ export class ProblemWatch {
 
   /** Takes stock before changes are written. All that are written together must come in one call. */
   async beforeWriting(changes: Change[]): Promise<void> {
+    const { journal } = this.options;
+    journal.setStatus({ takingStock: true });
+    await this.takeStock(changes).finally(() => journal.setStatus({ takingStock: false }));
+  }
+
+  private async takeStock(changes: Change[]): Promise<void> {
     const { language } = this.options;
     const paths = changes.flatMap(({ path, movedFrom }) => [movedFrom ?? path, path]).filter(this.isWatchable);
     if (paths.length === 0) return;

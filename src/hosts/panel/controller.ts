@@ -21,7 +21,7 @@ import type { OpenConversations } from './conversations';
 import { inputHandlers } from './input';
 import { HistoryDesk } from './history';
 import { Outbox } from './outbox';
-import { Tray } from './tray';
+import { notAttached, Tray } from './tray';
 
 /** What a panel comes back to after a reload. */
 export interface Remembered {
@@ -136,6 +136,13 @@ export class PanelController {
   pin(attachment: Attachment): void {
     this.tray.pin(attachment);
     this.showChips();
+  }
+
+  /** Refuses now what would be withheld on sending, so that no chip promises it. */
+  async pinSelection(attachment: Attachment): Promise<void> {
+    const { agent } = this.options;
+    if (attachment.kind !== 'selection' || !(await agent.isGuarded(attachment.path))) return this.pin(attachment);
+    (await this.conversation()).report(notAttached(agent.paths.label(attachment.path)));
   }
 
   /** What the editor shows now. Secret and git-ignored files are left out. */

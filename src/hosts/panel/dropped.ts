@@ -6,6 +6,7 @@ import { admitImage, isImage } from '../../tools/media/image';
 import { hashOf } from '../../workspace/comparison';
 import { decode } from '../../workspace/encoding';
 import type { Paths } from '../../workspace/paths';
+import { notAttached } from './tray';
 
 /** A pasted or dropped file, of which the panel knows only the name and the bytes. */
 export async function attachmentOf(
@@ -15,8 +16,7 @@ export async function attachmentOf(
 ): Promise<Attachment> {
   const label = path.basename(name);
   const bytes = Buffer.from(base64, 'base64');
-  if (!permissions.mayQuote(path.join(paths.folder, label)))
-    throw new Error(`${label} was not attached: it may hold secrets, or a rule guards it.`);
+  if (!permissions.mayQuote(path.join(paths.folder, label))) throw notAttached(label);
   if (isImage(bytes)) {
     const [block] = await admitImage(bytes, label);
     if (block?.type === 'image' && block.source.type === 'base64') {

@@ -45,6 +45,10 @@ export class Tray {
   }
 }
 
+export function notAttached(label: string): Error {
+  return new Error(`${label} was not attached: it may hold secrets, or a rule guards it.`);
+}
+
 /** Moving the cursor, or opening a tab, does not make a new chip. */
 function idOf(attachment: Attachment): string {
   if (attachment.kind === 'tabs') return 'tabs';

@@ -81,7 +81,7 @@ export class ChatPanel {
   }
 
   async askAboutSelection(): Promise<void> {
-    for (const attachment of this.options.editorContext.selections()) this.controller.pin(attachment);
+    for (const attachment of this.options.editorContext.selections()) await this.controller.pinSelection(attachment);
     await this.focus();
   }
 

@@ -5,6 +5,8 @@ import { modelInfo } from '../../protocol/models';
 import { PROVIDERS, type ProviderId } from '../../protocol/providers';
 import { counted, messageOf } from '../../protocol/wording';
 
+const GOOD_NEWS_MS = 15_000;
+
 const CHECK_TIMEOUT_MS = 30_000;
 const NOTES: Record<ProviderId, string> = {
   anthropic: 'With an API key',
@@ -54,10 +56,11 @@ export async function chooseProvider(
 /** Tells the user whether the provider answers. */
 export async function checkConnection(providers: Providers, provider: ProviderId): Promise<void> {
   const { name } = PROVIDERS[provider];
-  const progress = { location: vscode.ProgressLocation.Notification, title: `Checking ${name}…` };
+  // Good news goes to the status bar: a notification would cover the input just as the user turns to it.
+  const progress = { location: vscode.ProgressLocation.Window, title: `Checking ${name}…` };
   try {
     const found = await vscode.window.withProgress(progress, () => check(providers));
-    void vscode.window.showInformationMessage(`Redline is connected to ${name}${found}.`);
+    vscode.window.setStatusBarMessage(`$(check) Redline is connected to ${name}${found}.`, GOOD_NEWS_MS);
   } catch (error) {
     // In a notification, a server's words could otherwise form a link that runs a command.
     void vscode.window.showErrorMessage(`Redline cannot use ${name} yet. ${messageOf(error).replaceAll('](', '] (')}`);

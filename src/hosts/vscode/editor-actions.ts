@@ -24,7 +24,7 @@ export class EditorActions {
   }
 
   async addToChat(): Promise<void> {
-    for (const attachment of this.selections()) this.chat.controller.pin(attachment);
+    for (const attachment of this.selections()) await this.chat.controller.pinSelection(attachment);
     await showChat();
   }
 

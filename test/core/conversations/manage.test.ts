@@ -157,6 +157,20 @@ test('one out of sight is marked, announced once when it waits and when it ends,
   expect(unseen).toBe(0);
 });
 
+test.each([
+  [true, []],
+  [false, ['says', 'is done']],
+])("the agent's notification is announced only out of sight (in sight: %s)", async (inSight, expected) => {
+  const { agent } = await startAgent({ script: [call('PushNotification', { message: 'Ready' }), 'Done.'] });
+  const desk = await openDesk(agent);
+  const news = [];
+  new Attention(desk.conversations, { isInSight: () => inSight, announce: ({ what }) => news.push(what), count() {} });
+  await desk.controller.receive({ type: 'send', text: 'Go' });
+  const shown = await desk.shown();
+  await shown.whenIdle();
+  expect([shown.view.status.announcement.text, news]).toEqual(['Ready', expected]);
+});
+
 test('--resume goes on with a conversation that --list names, and refuses an unknown id', async () => {
   const project = await startProject({ script: ['Apples.', 'Pears.', 'More apples.'] });
   for (const text of ['First', 'Second']) await runCommand(project, ['-p', text]);
