@@ -20,7 +20,7 @@ const SETTLING_MS = 1500;
 
 const now = () => performance.timeOrigin + performance.now();
 
-/** Runs `scene` in an editor with the options of `withEditor`. With `profile`, the extension host is profiled too. */
+/** Runs `scene` in an editor with the options of `withEditor`. With `profile`, it writes CPU profiles to .cache/profiles. */
 export async function withStage(options, { record, profile }, scene) {
   /** For each request to the fake: when its last byte arrived, and when each token of the reply was written. */
   const exchanges = [];
@@ -72,6 +72,18 @@ function actionsOn({ page, server, root, home, ready }, record, profile) {
     return time;
   }
 
+  async function startProfiles() {
+    const session = await page.context().newCDPSession(page);
+    await session.send('Profiler.enable');
+    await Promise.all([session.send('Profiler.start'), observer('startProfile')]);
+    return async (name) => {
+      const profiles = { host: await observer('stopProfile'), page: (await session.send('Profiler.stop')).profile };
+      fs.mkdirSync(inRoot('.cache/profiles'), { recursive: true });
+      for (const [side, taken] of Object.entries(profiles))
+        fs.writeFileSync(inRoot('.cache/profiles', `${name}.${side}.cpuprofile`), JSON.stringify(taken));
+    };
+  }
+
   return {
     observer,
     untilPainted,
@@ -106,15 +118,11 @@ function actionsOn({ page, server, root, home, ready }, record, profile) {
 
     /** Records the extension host's longest block during `work`. */
     async watchingHost(during, who, work) {
-      if (profile) await observer('startProfile');
+      const saveProfiles = profile && (await startProfiles());
       await observer('block');
       const result = await work();
       record(`Host blocked: ${during}`, await observer('block'), who);
-      if (profile) {
-        const file = inRoot('.cache/profiles', `${who}-${during.replace(/\W+/g, '-')}.cpuprofile`);
-        fs.mkdirSync(path.dirname(file), { recursive: true });
-        fs.writeFileSync(file, JSON.stringify(await observer('stopProfile')));
-      }
+      if (saveProfiles) await saveProfiles(`${who}-${during.replace(/\W+/g, '-')}`);
       return result;
     },
   };

@@ -29,6 +29,7 @@ export async function scene(stage) {
     await stage.watchingHost('the @ menu', 'redline', async () => {
       const listed = await stage.untilPainted({ selector: '[role=option] .codicon-folder' }, () => stage.press('@'));
       stage.record('The first @, which lists the files', listed);
+      await stage.press('Backspace');
       await typeQueries(stage, 'redline', (query) => ({ suggestionsFor: query }));
     });
   }
@@ -36,11 +37,11 @@ export async function scene(stage) {
 
 async function typeQueries({ press, typeKeys, untilPainted, record }, who, answerTo) {
   for (const query of QUERIES) {
-    await press('ControlOrMeta+a');
     await typeKeys('@');
     for (const [at, key] of [...query].entries()) {
       const waited = await untilPainted(answerTo(query.slice(0, at + 1)), () => typeKeys(key));
       for (const name of ['A key in the @ menu', 'A key in the @ menu, p95']) record(name, waited, who);
     }
+    for (let left = query.length; left >= 0; left--) await press('Backspace');
   }
 }
