@@ -17,6 +17,19 @@ export function decoratePendingFiles(conversations: OpenConversations, paths: Pa
   let known: FileChange[] = [];
   /** By address. */
   let tooltips = new Map<string, string>();
+  /** Finding an address asks the disk, and one change among hundreds must not do that for all. */
+  const described = new WeakMap<FileChange, [string, string][]>();
+
+  function tooltipsOf(change: FileChange): [string, string][] {
+    if (!described.has(change)) {
+      const { path, label, movedFromLabel } = change;
+      const own: [string, string][] = [[uriOf(path).toString(), `Redline: pending ${kindOf(change)}`]];
+      if (movedFromLabel)
+        own.push([uriOf(paths.resolve(movedFromLabel).real).toString(), `Redline: pending move to ${label}`]);
+      described.set(change, own);
+    }
+    return described.get(change)!;
+  }
 
   function follow(): void {
     const pending = conversations
@@ -25,13 +38,7 @@ export function decoratePendingFiles(conversations: OpenConversations, paths: Pa
     if (pending.length === known.length && pending.every((change, index) => change === known[index])) return;
     known = pending;
     const before = tooltips;
-    tooltips = new Map();
-    for (const change of pending) {
-      const { path, label, movedFromLabel } = change;
-      tooltips.set(uriOf(path).toString(), `Redline: pending ${kindOf(change)}`);
-      if (!movedFromLabel) continue;
-      tooltips.set(uriOf(paths.resolve(movedFromLabel).real).toString(), `Redline: pending move to ${label}`);
-    }
+    tooltips = new Map(pending.flatMap(tooltipsOf));
     // Naming a file is what marks its folders, also while they are folded.
     const differing = [...new Set([...before.keys(), ...tooltips.keys()])].filter(
       (key) => before.get(key) !== tooltips.get(key),
