@@ -22,14 +22,13 @@ export const webFetchTool: Tool = defineTool({
       purpose: prompt,
       access: { network: { host: url.hostname } },
       async run({ signal }) {
-        const page = await (await import('./page')).fetchPage(url, signal);
+        const end = offset + PAGE_CHARACTERS;
+        const page = await (await import('./page')).fetchPage(url, end, signal);
         if ('redirectsTo' in page) {
           const content = `It redirects to another host, which needs its own permission. To follow, fetch ${page.redirectsTo.href}`;
           return { content, brief: `redirects to ${page.redirectsTo.host}` };
         }
-        const end = offset + PAGE_CHARACTERS;
-        const more =
-          end < page.text.length ? `\n[${page.text.length - end} more characters. Go on with offset ${end}.]` : '';
+        const more = end < page.text.length ? `\n[There is more. Go on with offset ${end}.]` : '';
         const sources = [{ url: page.url.href, title: page.url.href }];
         return { content: tagged('web_page', page.text.slice(offset, end), { url: page.url.href }) + more, sources };
       },

@@ -1,8 +1,8 @@
 import sniffEncoding from 'html-encoding-sniffer';
-import { NodeHtmlMarkdown } from 'node-html-markdown';
 import { MIMEType } from 'node:util';
 import { messageOf } from '../../protocol/wording';
 import { webAddress } from './address';
+import { toMarkdown } from './markdown';
 
 export type Page = { url: URL; text: string } | { redirectsTo: URL };
 
@@ -11,8 +11,8 @@ const TIMEOUT_MS = 30_000;
 const MAX_REDIRECTS = 10;
 const ACCEPT = 'text/markdown, text/html;q=0.9, text/*;q=0.8, application/json;q=0.8, */*;q=0.1';
 
-/** Follows redirects within a host only, since permission is given by host. */
-export async function fetchPage(start: URL, stop: AbortSignal): Promise<Page> {
+/** Follows redirects within a host only, since permission is given by host. The text may stop short after `wanted` characters. */
+export async function fetchPage(start: URL, wanted: number, stop: AbortSignal): Promise<Page> {
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
   const signal = AbortSignal.any([stop, timeout]);
   let url = start;
@@ -23,7 +23,7 @@ export async function fetchPage(start: URL, stop: AbortSignal): Promise<Page> {
         redirect: 'manual',
         headers: { accept: ACCEPT, 'user-agent': 'Redline' },
       });
-      if (response.ok) return { url, text: await textOf(response) };
+      if (response.ok) return { url, text: await textOf(response, wanted, signal) };
       await response.body?.cancel();
       const location = response.status < 400 && response.headers.get('location');
       if (!location) throw new Error(`The server answered ${response.status} ${response.statusText}`.trim());
@@ -37,7 +37,7 @@ export async function fetchPage(start: URL, stop: AbortSignal): Promise<Page> {
   }
 }
 
-async function textOf(response: Response): Promise<string> {
+async function textOf(response: Response, wanted: number, signal: AbortSignal): Promise<string> {
   const type = new MIMEType(response.headers.get('content-type')?.split(',')[0] ?? 'text/plain');
   if (!/^text\/|json|xml|javascript|yaml/.test(type.essence)) {
     await response.body?.cancel();
@@ -54,13 +54,5 @@ async function textOf(response: Response): Promise<string> {
   const text = new TextDecoder(
     sniffEncoding(bytes, { transportLayerEncodingLabel: label, defaultEncoding: 'UTF-8' }),
   ).decode(bytes);
-  return type.essence.includes('html') ? toMarkdown(text) : text;
-}
-
-function toMarkdown(html: string): string {
-  return NodeHtmlMarkdown.translate(html, {
-    ignore: ['head', 'svg', 'template'],
-    keepDataImages: false,
-    maxConsecutiveNewlines: 2,
-  });
+  return type.essence.includes('html') ? toMarkdown(text, wanted, signal) : text;
 }
