@@ -16,6 +16,7 @@ import { Library } from './store/library';
 import { TrustStore } from './store/trust';
 import { secretFiles } from './tools/mcp/secrets';
 import { McpServers } from './tools/mcp/servers';
+import { ShadowGit } from './workspace/checkpoints/shadow-git';
 import { commandEnvironment, withoutCredentials } from './workspace/environment';
 import { isGitIgnored } from './workspace/git';
 import { isUntitled, Paths, realPath } from './workspace/paths';
@@ -98,6 +99,14 @@ export class Agent {
   /** The file may hold secrets, or a rule guards it, so its text is withheld even if the user attaches it. */
   async isGuarded(file: string): Promise<boolean> {
     return !mayAttach(this.paths.resolve(file), this.policies.policyOf(await this.settings.load()));
+  }
+
+  /** Frees the checkpoints that nothing needs: now, if a conversation in `folder` was deleted, or else once a day. */
+  async pruneCheckpoints(folder?: string): Promise<void> {
+    const { pruneAfterDeleting, pruneDaily } = await import('./workspace/checkpoints/pruning');
+    const git = new ShadowGit(this.redlineHome, this.host.env);
+    const pruning = { git, store: this.store, ripgrep: this.host.ripgrep };
+    await (folder === undefined ? pruneDaily(pruning) : pruneAfterDeleting(pruning, folder));
   }
 
   /** Opens a saved conversation, or a new one, which starts with `preferences`. */

@@ -25,7 +25,7 @@ export function recordFiles(
   paths: Paths,
   redlineHome: string,
 ): Recording {
-  const contents = new Contents(new ShadowGit(path.join(redlineHome, 'checkpoints'), env));
+  const contents = new Contents(new ShadowGit(redlineHome, env));
   const fileWatch = new FileWatch(editor, paths);
   const safeguards = {
     locks: new WriteLocks(path.join(redlineHome, 'locks')),

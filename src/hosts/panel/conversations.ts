@@ -2,6 +2,8 @@ import type { Conversation } from '../../agent/conversation';
 import type { Preferences } from '../../agent/state';
 import type { Agent } from '../../compose';
 
+const PRUNING_CHECK_MS = 10 * 60_000;
+
 /** The conversations that a window has open. One that is out of sight stays open for as long as it works. */
 export class OpenConversations {
   private readonly opened = new Map<string, { conversation: Promise<Conversation>; viewers: number }>();
@@ -9,7 +11,9 @@ export class OpenConversations {
   private readonly listeners = new Set<() => void>();
   private readonly leavers = new Set<(id: string) => Promise<void> | void>();
 
-  constructor(private readonly agent: Agent) {}
+  constructor(private readonly agent: Agent) {
+    setInterval(() => this.prune(), PRUNING_CHECK_MS).unref();
+  }
 
   all(): Conversation[] {
     return [...this.loaded];
@@ -38,7 +42,9 @@ export class OpenConversations {
       await conversation?.close();
       this.announce();
     }
+    const { folder } = this.agent.store.describe(id);
     await this.agent.store.delete(id);
+    this.prune(folder);
   }
 
   /** Each `acquire` is paired with a `release`. */
@@ -76,6 +82,11 @@ export class OpenConversations {
     });
     this.announce();
     return conversation;
+  }
+
+  /** Nobody waits for it. A failure costs only room on the disk, until the next try. */
+  private prune(folder?: string): void {
+    this.agent.pruneCheckpoints(folder).catch(() => {});
   }
 
   private announce(): void {

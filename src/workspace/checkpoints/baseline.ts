@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Version } from '../../store/checkpoints';
+import { mapWithPauses } from '../breathe';
 import { hashOf } from '../comparison';
 import { statOf } from '../disk';
 import { isInside, withSlashes } from '../paths';
-import { entryAt, isStorable, mapWithPauses, UNSCANNED_FOLDERS } from './on-disk';
+import { entryAt, isStorable, UNSCANNED_FOLDERS } from './on-disk';
 import type { ShadowGit } from './shadow-git';
 import { versionOf } from './versions';
 
@@ -28,6 +29,23 @@ const MAX_PRIVATE_FILES = 100;
 const FILES_PER_PACK = 10_000;
 const LEFTOVER_AGE_MS = 24 * 3_600_000;
 
+const HOLD = '.held';
+
+/** The folder's shared index. */
+export function indexOf(git: ShadowGit, root: string): string {
+  return path.join(git.folder, 'indexes', hashOf(root));
+}
+
+/** In any window. A scan needs bytes that no log names yet. */
+export function scansUnderWay(git: ShadowGit): boolean {
+  const folder = git.subfolder('indexes');
+  return fs.readdirSync(folder).some((name) => name.endsWith(HOLD) && !isLeftOver(path.join(folder, name)));
+}
+
+function isLeftOver(file: string): boolean {
+  return Date.now() - (statOf(file)?.ctimeMs ?? 0) > LEFTOVER_AGE_MS;
+}
+
 /**
  * One folder's files at some earlier time, as a git index. Each user holds a hard link to the folder's shared index.
  * Git replaces an index and never alters one, so windows need no lock and cannot disturb each other.
@@ -41,13 +59,14 @@ export class Baseline {
     private readonly root: string,
     private readonly signal: AbortSignal,
   ) {
-    this.shared = path.join(git.subfolder('indexes'), hashOf(root));
+    this.shared = indexOf(git, root);
     this.index = this.scratchName();
+    fs.writeFileSync(this.index + HOLD, '');
     if (statOf(this.shared)) fs.linkSync(this.shared, this.index);
   }
 
   release(): void {
-    fs.rmSync(this.index, { force: true });
+    for (const file of [this.index, this.index + HOLD]) fs.rmSync(file, { force: true });
   }
 
   async drift(): Promise<Drift[]> {
@@ -84,7 +103,7 @@ export class Baseline {
   private async changedFiles(): Promise<Drift[]> {
     if (!statOf(this.index)) return [];
     const output = await this.ask(['diff-files', '--raw', '-z'], this.root, this.index);
-    return [...output.matchAll(/:(\d+) \d+ (\w+) \w+ (\w)\0([^\0]+)\0/g)].map(([, mode, id, status, name]) => ({
+    return mapWithPauses(output.matchAll(/:(\d+) \d+ (\w+) \w+ (\w)\0([^\0]+)\0/g), ([, mode, id, status, name]) => ({
       path: path.join(this.root, name!),
       base: versionOf(Number.parseInt(mode!, 8), id!),
       gone: status === 'D',
@@ -101,7 +120,8 @@ export class Baseline {
     );
     const output = await this.ask(['ls-files', '--others', '--exclude-standard', '-z', ...excludes], folder, index);
     const names = output.split('\0').slice(0, -1);
-    let files = names.filter((name) => !name.endsWith('/')).map((name) => path.join(folder, name));
+    const plain = names.filter((name) => !name.endsWith('/'));
+    let files = await mapWithPauses(plain, (name) => path.join(folder, name));
     // Git stops at a nested repository until the index holds some of its files.
     for (const nested of names.filter((name) => name.endsWith('/'))) {
       files = files.concat(await this.newFiles(path.resolve(folder, nested), this.scratchName()));
@@ -122,7 +142,7 @@ export class Baseline {
   }
 
   private scratchName(): string {
-    return path.join(path.dirname(this.shared), `tmp_${randomUUID()}`);
+    return path.join(this.git.subfolder('indexes'), `tmp_${randomUUID()}`);
   }
 
   /** Removes what a process left behind when it was ended in mid-scan. */
@@ -130,7 +150,7 @@ export class Baseline {
     for (const folder of [path.dirname(this.shared), this.git.subfolder('objects', 'pack')]) {
       for (const name of fs.readdirSync(folder).filter((name) => name.startsWith('tmp_'))) {
         const file = path.join(folder, name);
-        if (Date.now() - (statOf(file)?.ctimeMs ?? 0) > LEFTOVER_AGE_MS) fs.rmSync(file, { force: true });
+        if (isLeftOver(file)) fs.rmSync(file, { force: true });
       }
     }
   }

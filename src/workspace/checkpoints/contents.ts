@@ -17,7 +17,10 @@ export class Contents {
   put(bytes: Uint8Array, mode: number): string {
     const blob = Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]);
     const id = createHash('sha1').update(blob).digest('hex');
-    if (!statOf(this.fileOf(id))?.size) {
+    if (statOf(this.fileOf(id))?.size) {
+      // Pruning spares what is fresh, since no log may name it yet.
+      fs.utimesSync(this.fileOf(id), new Date(), new Date());
+    } else {
       const draft = path.join(this.git.subfolder('objects', id.slice(0, 2)), `tmp_${randomUUID()}`);
       fs.writeFileSync(draft, deflateSync(blob, { level: 1 }), { mode: 0o600 });
       fs.renameSync(draft, this.fileOf(id));

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { MAX_SCANNED_FILE_MB } from '../../protocol/rewind';
 import type { Version } from '../../store/checkpoints';
 import { isUntitled, realPath, withSlashes } from '../paths';
@@ -11,7 +10,6 @@ import { LINK_MODE, versionOf } from './versions';
 export const UNSCANNED_FOLDERS = ['node_modules', '.venv', '__pycache__', '.claude/worktrees'];
 
 const UNSTORED = 'unstored';
-const FILES_PER_PAUSE = 100;
 
 /** Only a file or a link counts as something. */
 export function entryAt(file: string): fs.Stats | undefined {
@@ -61,11 +59,4 @@ export function storeFromDisk(contents: Contents, file: string): Version {
 
 export function isStored(version: Version): boolean {
   return !version?.includes(UNSTORED);
-}
-
-/** Synchronous file calls are many times quicker, but must not hold up the editor for long. */
-export async function mapWithPauses<Item, Result>(items: Item[], each: (item: Item) => Result): Promise<Result[]> {
-  const results: Result[] = [];
-  for (const item of items) if (results.push(each(item)) % FILES_PER_PAUSE === 0) await setImmediate();
-  return results;
 }

@@ -1,9 +1,10 @@
 import path from 'node:path';
 import type { Touch, Version } from '../../store/checkpoints';
+import { mapWithPauses } from '../breathe';
 import { isInside, withSlashes } from '../paths';
 import { Baseline, type Drift } from './baseline';
 import type { Contents } from './contents';
-import { entryAt, isBehindLink, isStored, mapWithPauses, storeFromDisk } from './on-disk';
+import { entryAt, isBehindLink, isStored, storeFromDisk } from './on-disk';
 import { idOf, isSame } from './versions';
 
 export interface Difference {

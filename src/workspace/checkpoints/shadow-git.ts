@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 export interface GitOptions {
   /** The folder to look at, and the index to hold it against. */
   tree?: { root: string; index: string };
-  input?: string;
+  input?: string | Buffer;
   signal?: AbortSignal;
 }
 
@@ -26,10 +26,14 @@ bigFileThreshold = 1
 
 /** A git directory of Redline's own. It reads no configuration but its own, and never makes a commit. */
 export class ShadowGit {
+  readonly folder: string;
+
   constructor(
-    readonly folder: string,
+    redlineHome: string,
     private readonly env: NodeJS.ProcessEnv,
-  ) {}
+  ) {
+    this.folder = path.join(redlineHome, 'checkpoints');
+  }
 
   /** A folder inside it, made if need be. */
   subfolder(...names: string[]): string {
