@@ -167,7 +167,7 @@ export class ConversationState {
       case 'change': {
         const earlier = this.changes[entry.stage].get(entry.facts.path);
         const base = entry.base && applySplice(earlier?.base ?? '', entry.base);
-        const proposed = entry.proposed && applySplice(base ?? '', entry.proposed);
+        const proposed = entry.proposed && applySplice(earlier?.proposed ?? base ?? '', entry.proposed);
         this.changes[entry.stage].set(entry.facts.path, { ...entry.facts, base, proposed });
         break;
       }
@@ -199,12 +199,14 @@ export class ConversationState {
   changeFact(stage: Stage, path: string, change: Change | undefined): Fact {
     if (!change) return { type: 'changeGone', stage, path };
     const { base, proposed, ...facts } = change;
+    // Each text is logged against its own last state, so that an edit costs its size and not the file's.
+    const earlier = this.changes[stage].get(path);
     return {
       type: 'change',
       stage,
       facts,
-      base: base === null ? null : spliceBetween(this.changes[stage].get(path)?.base ?? '', base),
-      proposed: proposed === null ? null : spliceBetween(base ?? '', proposed),
+      base: base === null ? null : spliceBetween(earlier?.base ?? '', base),
+      proposed: proposed === null ? null : spliceBetween(earlier?.proposed ?? base ?? '', proposed),
     };
   }
 

@@ -6,6 +6,7 @@ import type { Paths } from '../workspace/paths';
 import { reminder, tagged } from './tags';
 
 const MAX_ATTACHED_CHARACTERS = 100_000;
+const ROOM_FOR_NOTE = 100;
 
 export function chipOf(id: string, attachment: Attachment, paths: Paths): Chip {
   const { kind } = attachment;
@@ -80,8 +81,10 @@ function lineRange({ startLine, endLine }: { startLine: number; endLine: number 
   return startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
 }
 
+/** A text that was cut fits within the limit with its note, so it may pass through here again. */
 export function bounded(text: string): string {
-  const extra = text.length - MAX_ATTACHED_CHARACTERS;
-  const plain = text.slice(0, MAX_ATTACHED_CHARACTERS).replaceAll('\r\n', '\n');
-  return extra > 0 ? `${plain}\n[${counted(extra, 'more character')} left out]` : plain;
+  if (text.length <= MAX_ATTACHED_CHARACTERS + ROOM_FOR_NOTE) return text.replaceAll('\r\n', '\n');
+  const kept = text.slice(0, MAX_ATTACHED_CHARACTERS).replaceAll('\r\n', '\n').toWellFormed();
+  const rest = counted(text.length - MAX_ATTACHED_CHARACTERS, 'more character');
+  return `${kept}\n[${rest} left out; the limit is ${MAX_ATTACHED_CHARACTERS.toLocaleString('en-US')}]`;
 }

@@ -5,7 +5,11 @@ export function spliceBetween(from: string, to: string): Splice {
   let keepStart = 0;
   while (keepStart < shortest && from.charCodeAt(keepStart) === to.charCodeAt(keepStart)) keepStart++;
   let keepEnd = 0;
-  while (keepEnd < shortest - keepStart && from.at(-1 - keepEnd) === to.at(-1 - keepEnd)) keepEnd++;
+  while (
+    keepEnd < shortest - keepStart &&
+    from.charCodeAt(from.length - 1 - keepEnd) === to.charCodeAt(to.length - 1 - keepEnd)
+  )
+    keepEnd++;
   return { keepStart, keepEnd, text: to.slice(keepStart, to.length - keepEnd) };
 }
 

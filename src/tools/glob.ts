@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { counted } from '../protocol/wording';
+import { filterWithPauses } from '../workspace/breathe';
 import { statOf } from '../workspace/disk';
 import type { Workspace } from '../workspace/workspace';
 import { globTest, listedName, splitPattern } from './file-patterns';
@@ -37,9 +38,10 @@ export function globTool({ paths, search }: Workspace): Tool {
             const lists = existing.map(async ({ real }) => {
               const result = await search.run(['--files', ...depth, ...args], real, { namesOnly: true, signal });
               cutShort ||= result.cutShort;
-              return result.lines.map((line) => line.path).filter((file) => fits(real, file));
+              const files = result.lines.map((line) => line.path);
+              return filterWithPauses(files, (file) => fits(real, file) && mayReveal(file));
             });
-            return (await Promise.all(lists)).flat().filter(mayReveal);
+            return (await Promise.all(lists)).flat();
           };
           const tracked = await find([]);
           const found = tracked.length > 0 ? tracked : await find(['--no-ignore']);

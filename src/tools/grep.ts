@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { counted } from '../protocol/wording';
+import { filterWithPauses } from '../workspace/breathe';
 import { isInside, type Paths } from '../workspace/paths';
 import type { SearchLine } from '../workspace/search';
 import type { Workspace } from '../workspace/workspace';
@@ -50,7 +51,8 @@ export function grepTool({ paths, search }: Workspace): Tool {
           const found = results.flatMap((result) => result.lines);
           const isNamed = (file: string): boolean => targets.some((target) => target.real === file);
           const files = new Set(
-            [...new Set(found.map((line) => line.path))].filter(
+            await filterWithPauses(
+              [...new Set(found.map((line) => line.path))],
               (file) => isNamed(file) || (mayReveal(file) && isWanted(file)),
             ),
           );

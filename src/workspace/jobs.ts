@@ -1,3 +1,4 @@
+import { breathe } from './breathe';
 import { Job, type JobSpec } from './job';
 
 const MAX_IN_BACKGROUND = 20;
@@ -20,6 +21,7 @@ export class Jobs {
 
   /** Gives the job when it has ended or is in the background. `signal` and `onOutput` hold until then. */
   async run(spec: JobSpec, signal: AbortSignal, onOutput: (text: string) => void): Promise<Job> {
+    await breathe();
     if (spec.kind === 'background' || spec.kind === 'monitor') this.assertRoom();
     const job = new Job(spec, await spec.shell.start(spec.text, signal, spec.powerShell));
     this.known.set(job.id, job);

@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff';
+import { matchingLines } from './line-matches';
 
 /** Puts `added` in place of `removed`, which starts at the zero-based `line`. Lines keep their line ends. */
 export interface LineHunk {
@@ -7,11 +7,14 @@ export interface LineHunk {
   added: string[];
 }
 
-/** Beyond this many moved or repeated lines the exact diff takes seconds, so the rest becomes one hunk. */
-const MAX_EDIT_LENGTH = 3000;
-
 export function splitLines(text: string | null): string[] {
-  return text ? text.split(/(?<=\n)/) : [];
+  // Several times quicker than a split on a look-behind, and every edit does it many times.
+  const lines: string[] = [];
+  for (let start = 0, end; text && start < text.length; start = end) {
+    end = text.indexOf('\n', start) + 1 || text.length;
+    lines.push(text.slice(start, end));
+  }
+  return lines;
 }
 
 export function withoutLineEnd(line: string): string {
@@ -48,31 +51,6 @@ function sharedEnds(first: string[], second: string[]): { start: number; end: nu
   let end = 0;
   while (end < shortest - start && sharedAt(-1 - end)) end++;
   return { start, end };
-}
-
-/** Lines found on one side only cannot match, and leaving them out keeps the diff of a rewrite quick. */
-function matchingLines(before: string[], after: string[]): (readonly [number, number])[] {
-  const oldIndexes = indexesAlsoIn(before, after);
-  const newIndexes = indexesAlsoIn(after, before);
-  const parts = diffArrays(
-    oldIndexes.map((index) => before[index]),
-    newIndexes.map((index) => after[index]),
-    { maxEditLength: MAX_EDIT_LENGTH },
-  );
-  const pairs: (readonly [number, number])[] = [];
-  let oldAt = 0;
-  let newAt = 0;
-  for (const part of parts ?? []) {
-    if (part.added) newAt += part.count;
-    else if (part.removed) oldAt += part.count;
-    else for (let left = part.count; left > 0; left--) pairs.push([oldIndexes[oldAt++]!, newIndexes[newAt++]!]);
-  }
-  return pairs;
-}
-
-function indexesAlsoIn(lines: string[], others: string[]): number[] {
-  const known = new Set(others);
-  return [...lines.keys()].filter((index) => known.has(lines[index]!));
 }
 
 /** The hunks must not overlap. */

@@ -1,3 +1,4 @@
+import { breathe } from './breathe';
 import { assertWritable, readBytes, removeFile, writeBytes } from './disk';
 import type { Editor, OpenDocument } from './editor';
 import { decode, encode, PLAIN_FORMAT, type TextFile } from './encoding';
@@ -24,6 +25,8 @@ export class LiveFiles {
   }
 
   async read(path: string): Promise<TextFile | undefined> {
+    // All work on many files comes through here.
+    await breathe();
     const saved = await this.readSaved(path);
     const document = this.editor.document(path);
     if (!document || !(document.dirty || isUntitled(path))) return saved;

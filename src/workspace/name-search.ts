@@ -1,5 +1,5 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import fuzzysort from 'fuzzysort';
+import { breathe } from './breathe';
 
 interface Entry<Item> {
   item: Item;
@@ -12,7 +12,6 @@ interface Entry<Item> {
 
 const KINDS_OF_MATCH = 4;
 const SCORED_OF_EACH_KIND = 200;
-const WORK_BETWEEN_BREATHS_MS = 10;
 
 /** Fuzzy search among paths. Scoring is dear, so of each kind of match only the shortest names are scored. */
 export class NameSearch<Item extends { name: string }> {
@@ -32,16 +31,13 @@ export class NameSearch<Item extends { name: string }> {
   private async shortlist(query: string): Promise<Item[]> {
     const kindOf = judgeFor(query);
     const kinds = Array.from({ length: KINDS_OF_MATCH }, (): Item[] => []);
-    let breathedAt = performance.now();
     for (const entries of Object.values(this.byLength)) {
       for (const entry of entries) {
         const kind = kindOf(entry);
         if (kind !== undefined && kinds[kind]!.length < SCORED_OF_EACH_KIND) kinds[kind]!.push(entry.item);
       }
       if (kinds[0]!.length === SCORED_OF_EACH_KIND) break;
-      if (performance.now() - breathedAt < WORK_BETWEEN_BREATHS_MS) continue;
       await breathe();
-      breathedAt = performance.now();
     }
     return kinds.flat();
   }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
+import { filterWithPauses, mapWithPauses } from './breathe';
 import type { ChangeSet } from './change-set';
 import { statOf } from './disk';
 import { repositoryOf } from './git';
@@ -59,7 +60,7 @@ export class Search {
       stats ? this.searchIn(folder, folder, [...args, ...ignoring, '--glob=!.git', '--', name], options) : nothing,
       overlaid.size > 0 ? this.searchCopies([...overlaid], folder, [...args, '--', '.'], options) : nothing,
     ]);
-    const lines = [...saved.lines.filter((line) => !overlaid.has(line.path)), ...unsaved.lines];
+    const lines = (await filterWithPauses(saved.lines, (line) => !overlaid.has(line.path))).concat(unsaved.lines);
     return { lines, cutShort: saved.cutShort || unsaved.cutShort };
   }
 
@@ -112,18 +113,19 @@ export class Search {
     });
     const [code] = (await once(child, 'close')) as [number | null];
     if (code === 2 && complaint && !complaint.includes('No files were searched')) throw new Error(complaint.trim());
-    const lines = recordsIn(output, options).map(([name, rest]) => ({ path: path.join(reportedAs, name), rest }));
+    let file = { name: '', path: '' };
+    const lines = await mapWithPauses(recordsIn(output, options), ([, name = '', rest = '']) => {
+      if (name !== file.name) file = { name, path: path.join(reportedAs, name) };
+      return { path: file.path, rest };
+    });
     return { lines, cutShort: child.killed };
   }
 }
 
 /** A name ends with NUL, because it may hold a line break. Only the notice about a binary file does without. */
-function recordsIn(output: string, { namesOnly }: SearchOptions): [name: string, rest: string][] {
-  if (namesOnly)
-    return output
-      .split('\0')
-      .slice(0, -1)
-      .map((name) => [name, '']);
-  const regular = output.replace(/(?<=^|\n)([^\0\n]*): (?=(WARNING: stopped searching )?binary file )/g, '$1\0');
-  return [...regular.matchAll(/([^\0]*)\0([^\n]*)\n/gy)].map(([, name, rest]) => [name!, rest!]);
+function recordsIn(output: string, { namesOnly }: SearchOptions): Iterable<string[]> {
+  if (namesOnly) return output.matchAll(/([^\0]*)\0/gy);
+  const notice = /(?<=^|\n)([^\0\n]*): (?=(WARNING: stopped searching )?binary file )/g;
+  const regular = output.includes('binary file ') ? output.replace(notice, '$1\0') : output;
+  return regular.matchAll(/([^\0]*)\0([^\n]*)\n/gy);
 }

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { messageOf } from '../../protocol/wording';
+import { counted, messageOf } from '../../protocol/wording';
+import { breathe } from '../../workspace/breathe';
 import { statOf } from '../../workspace/disk';
 import { repositoryOf } from '../../workspace/git';
 import { isInside, realPath, withSlashes, type Paths, type ResolvedPath } from '../../workspace/paths';
@@ -43,6 +44,8 @@ const MAX_IMPORT_HOPS = 4;
 /** What may follow an imported name with no space between: an anchor, the rest of a link or table, punctuation. */
 const AFTER_NAME = /(?:#|\]\(|[|。，、）]).*|(?:['’]s)?[.,;:!?)\]*_"'”]{0,9}$/;
 const MAX_RULE_ENTRIES = 2000;
+/** All instructions together. They are sent again after each compaction, so more would leave no way to go on. */
+const MAX_CHARACTERS = 1_000_000;
 /** The first group with a file in the folder counts. */
 const NAME_GROUPS = [['CLAUDE.md', '.claude/CLAUDE.md'], ['AGENTS.md', '.claude/AGENTS.md'], ['AGENT.md']];
 
@@ -54,6 +57,7 @@ export class Scan {
   private readonly folders = new Set<string>();
   private readonly isExcluded: (file: string) => boolean;
   private readonly waiting = new Set<ScopedRule>();
+  private room = MAX_CHARACTERS;
 
   constructor(private readonly options: ScanOptions) {
     const { excludes, paths } = options;
@@ -160,19 +164,31 @@ export class Scan {
 
   private async addText(file: ResolvedPath, source: string, origin: Origin, hops: number): Promise<void> {
     const { paths } = this.options;
+    const isNew = !this.found.has(file.real);
+    if (isNew && source.length > this.room)
+      return void this.leaveOut(file.named, `With it they would be over ${counted(MAX_CHARACTERS, 'character')}.`);
     const { text, imports } = readMarkdown(source);
     this.hops.set(file.real, hops);
-    if (text && !this.found.has(file.real)) this.found.set(file.real, { file, text, why: origin.why });
-    if (hops >= MAX_IMPORT_HOPS) return;
+    if (text && isNew) {
+      this.found.set(file.real, { file, text, why: origin.why });
+      this.room -= text.length;
+    }
     // Merely looking for a path that starts with two slashes would contact that host on Windows.
     for (const target of new Set(imports.filter((each) => !/^[\\/]{2}|\0/.test(each)))) {
       const spellings = [target, target.replace(AFTER_NAME, '').replaceAll('\\', '/')];
       const named = spellings.map((each) => paths.resolve(each, path.dirname(file.real)).named).find(exists);
-      if (named) await this.addFile(named, { ...origin, why: `imported by ${paths.label(file.named)}` }, hops + 1);
+      if (!named) continue;
+      const importer = paths.label(file.named);
+      if (hops < MAX_IMPORT_HOPS) await this.addFile(named, { ...origin, why: `imported by ${importer}` }, hops + 1);
+      else if (statOf(named)?.isFile() && !this.hops.has(realPath(named)))
+        this.options.warn(
+          `The import of ${target} in ${importer} is not followed. Imports go ${MAX_IMPORT_HOPS} deep.`,
+        );
     }
   }
 
   private async read(named: string, origin: Origin, hops = 0): Promise<{ file: ResolvedPath; text: string } | void> {
+    await breathe();
     try {
       if (!statOf(named)?.isFile()) return;
       const file = this.options.paths.resolve(named);

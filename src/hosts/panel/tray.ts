@@ -1,4 +1,4 @@
-import { chipOf } from '../../context/attachments';
+import { bounded, chipOf } from '../../context/attachments';
 import type { Attachment, Chip } from '../../protocol/attachments';
 import { hashOf } from '../../workspace/comparison';
 import type { Paths } from '../../workspace/paths';
@@ -12,7 +12,9 @@ export class Tray {
   constructor(private readonly paths: Paths) {}
 
   pin(attachment: Attachment): void {
-    this.pinned.set(idOf(attachment), attachment);
+    // What will not be sent need not be held, hashed and logged.
+    const kept = attachment.kind === 'text' ? { ...attachment, text: bounded(attachment.text) } : attachment;
+    this.pinned.set(idOf(kept), kept);
   }
 
   unpin(id: string): void {

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { parseArgs } from 'node:util';
 import { WebSocketServer } from 'ws';
 import { Agent } from '../../compose';
+import { MAX_ATTACHED_BYTES } from '../../protocol/input';
 import { messageOf } from '../../protocol/wording';
 import { OpenConversations } from '../panel/conversations';
 import { standaloneHost } from '../standalone';
@@ -20,8 +21,8 @@ Shows the panel for the current folder in a browser. It listens on loopback only
   --port <number>      The port; a free one unless given
   --allow-host <name>  A further host name that it is reached by, such as a forwarded port's
 `;
-/** Room for a pasted screenshot. */
-const MAX_MESSAGE_BYTES = 32 * 2 ** 20;
+/** Room for the largest attachment, as base64. */
+const MAX_MESSAGE_BYTES = MAX_ATTACHED_BYTES * 1.5;
 
 /** Serves until it is interrupted. Gives the exit code. */
 export async function serve(args: string[]): Promise<number> {

@@ -8,6 +8,7 @@ import type { HookOrigin } from '../../context/hooks';
 import type { Handler } from '../../context/hooks-handlers';
 import { withVariables } from '../../context/plugins';
 import { withoutCredentials } from '../../workspace/environment';
+import { breathe } from '../../workspace/breathe';
 import { killGroup, watchTagged } from '../../workspace/processes';
 import { atMost, unlessStopped } from '../../workspace/waiting';
 import type { HookReply } from './output';
@@ -48,6 +49,9 @@ export class HookRunner {
   async command(handler: Handler<'command'>, run: HookRun): Promise<HookReply> {
     const variables: Record<string, string> = { CLAUDE_PROJECT_DIR: this.options.projectFolder, ...run.variables };
     const base = await unlessStopped(this.options.environment(), run.signal);
+    // Starting a process takes milliseconds, and an event may have dozens of hooks.
+    await breathe();
+    run.signal.throwIfAborted();
     const env = { ...base, ...variables, CLAUDECODE: '1' };
     if (variables.CLAUDE_PLUGIN_DATA) fs.mkdirSync(variables.CLAUDE_PLUGIN_DATA, { recursive: true });
     const words = commandWords(handler, variables);

@@ -20,11 +20,15 @@ export function replaceText(text: string, target: string, replacement: string, e
   }
   let result = '';
   let from = 0;
+  const needsLineEnd = (target + replacement).includes('\n');
+  let line = { reaches: -1, end: '\n' };
   for (const { start, end, reindent } of matches) {
     if (start < from) continue;
-    const lineEnd = /\n/.test(target + replacement) ? lineEndNear(text, end) : '\n';
+    // Once a line, since a minified file has thousands of matches on one.
+    if (needsLineEnd && end > line.reaches)
+      line = { reaches: text.indexOf('\n', end - 1) + 1 || Infinity, end: lineEndNear(text, end) };
     result +=
-      text.slice(from, start) + rewrite(text.slice(start, end), reindent(target), reindent(replacement), lineEnd);
+      text.slice(from, start) + rewrite(text.slice(start, end), reindent(target), reindent(replacement), line.end);
     from = end;
   }
   return result + text.slice(from);
@@ -37,6 +41,7 @@ export function replaceWhole(text: string, replacement: string): string {
 
 /** `found` is `target` as the file spells it, line for line. */
 function rewrite(found: string, target: string, replacement: string, lineEnd: string): string {
+  if (![found, target, replacement].some((text) => /[\r\n]/.test(text)) && target !== replacement) return replacement;
   if ([target, replacement].some((text) => text.endsWith('\r')))
     return rewriteLines(found, target, replacement, lineEnd);
   // With every line ended, a last line that merely gains a successor still counts as unchanged.
