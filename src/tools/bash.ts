@@ -39,10 +39,13 @@ export function monitorTool(workspace: Workspace): Tool {
 
 async function prepareBash(workspace: Workspace, request: ReturnType<typeof requestOf>): Promise<PreparedCall> {
   assertRunnable(request.text);
+  const { shell, paths, staged } = workspace;
+  // Changes that are accepted before it runs would alter what a listing prints.
+  const peek = staged.all().length === 0 ? shell.peek : undefined;
   return {
     subject: request.text,
     purpose: request.description,
-    access: { command: await analyseCommand(request.text, workspace.shell.directory, workspace.paths) },
+    access: { command: await analyseCommand(request.text, shell.directory, paths, peek) },
     run: (context) => runCommand(workspace, request, context),
   };
 }

@@ -4,11 +4,13 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { statOf } from './disk';
 
-export async function runGit(folder: string, args: string[], env: NodeJS.ProcessEnv): Promise<string> {
+export async function runGit(folder: string, args: string[], env: NodeJS.ProcessEnv, input?: string): Promise<string> {
   // A repository's own configuration can name a program as its file-system monitor.
   const safeArgs = ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args];
   const options = { cwd: folder, env, timeout: 5000, maxBuffer: 2 ** 26, windowsHide: true };
-  return (await promisify(execFile)('git', safeArgs, options)).stdout;
+  const running = promisify(execFile)('git', safeArgs, options);
+  if (input !== undefined) running.child.stdin?.on('error', () => {}).end(input);
+  return (await running).stdout;
 }
 
 /** Asks git something. Gives `undefined` when it says no, or when there is no git or no repository. */

@@ -1,4 +1,4 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { execFile, spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { findGitBash } from './shell-programs';
 
 /** A shell that has been started. It may end or fail before anyone waits for it. */
@@ -50,10 +50,25 @@ const POWERSHELL_FLAGS = ['-NoLogo', '-NoProfile', '-NonInteractive', '-Command'
 
 /** A bash that sets itself up, and then waits for `hand`. */
 export function launchBash(cwd: string, env: NodeJS.ProcessEnv): Launched {
+  // --norc, because bash reads ~/.bashrc when it finds a socket for its input or sees SSH_CLIENT.
+  return { ...launch(bashOf(env), ['--norc', '-c', WRAPPER, 'bash'], cwd, env), reportsDirectory: true };
+}
+
+/** What a short command prints, however it ends. Nothing if that is long, slow to come, or not UTF-8. */
+export function briefOutput(command: string, cwd: string, env: NodeJS.ProcessEnv): Promise<string | undefined> {
+  const options = { cwd, env, timeout: 3000, maxBuffer: 200_000, windowsHide: true };
+  return new Promise((resolve) => {
+    const child = execFile(bashOf(env), ['--norc', '-c', command], options, (error, output) =>
+      resolve((error && typeof error.code !== 'number') || output.includes('\ufffd') ? undefined : output),
+    );
+    child.stdin?.end();
+  });
+}
+
+function bashOf(env: NodeJS.ProcessEnv): string {
   const program = IS_WINDOWS ? findGitBash(env) : 'bash';
   if (!program) throw new Error('Git Bash is not installed. Use the PowerShell tool, or install Git for Windows.');
-  // --norc, because bash reads ~/.bashrc when it finds a socket for its input or sees SSH_CLIENT.
-  return { ...launch(program, ['--norc', '-c', WRAPPER, 'bash'], cwd, env), reportsDirectory: true };
+  return program;
 }
 
 export function hand(bash: Launched, directory: string, command: string): Launched {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Command } from './command';
 import { statOf } from './disk';
-import { hand, launchBash, launchPowerShell, type Launched } from './launch';
+import { briefOutput, hand, launchBash, launchPowerShell, type Launched } from './launch';
 import { killGroup, watchTagged } from './processes';
 import { unlessStopped } from './waiting';
 
@@ -48,6 +48,10 @@ export class Shell {
     if (!powerShell && !given.BASH_ENV) this.planSpare(env);
     return new Command(launched, this.outputFolder);
   }
+
+  /** What a listing prints in `directory`, in the same surroundings as a command. */
+  readonly peek = async (text: string, directory: string): Promise<string | undefined> =>
+    briefOutput(text, directory, { ...(await this.environment()), ...UNATTENDED, ...AS_WRITTEN });
 
   /** The next command starts where this one ended. */
   carryOver({ lastDirectory }: Command): void {

@@ -1,5 +1,11 @@
 import type { Rule } from '../../context/settings/rules';
-import type { CommandFacts, CommandPart, GitShowing, TreeRead } from '../../tools/shell/facts';
+import {
+  isReadOnly,
+  type CommandFacts,
+  type CommandPart,
+  type GitShowing,
+  type TreeRead,
+} from '../../tools/shell/facts';
 import type { ResolvedPath } from '../../workspace/paths';
 import { forbidden, restriction, weightiest, type Concern } from './concern';
 import {
@@ -21,10 +27,6 @@ import { matchesWords } from './wildcard';
 /** A wildcard rule for one of these allows any code at all, which would leave auto mode's classifier nothing to judge. */
 const RUNS_ANY_CODE =
   /^(\*|(python[\d.]*|node|deno|bun|tsx|ruby|perl|php|lua|(ba|z|da|fi)?sh|npx|bunx|uvx?|eval|exec|env|xargs|sudo|ssh|(npm|pnpm|yarn|bun|uv)( (run|exec|dlx))?)( -\w+)?[ :]?\*)/;
-
-export function isReadOnly({ unclear, parts }: CommandFacts): boolean {
-  return !unclear && parts.every((part) => part.effect === 'reads' && part.redirects.length === 0);
-}
 
 export function commandConcerns(command: CommandFacts, survey: Survey, policy: Policy): (Concern | undefined)[] {
   const concerns = command.isPowerShell

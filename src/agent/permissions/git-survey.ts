@@ -10,14 +10,12 @@ const NO_SUCH_REVISION = /^fatal: (ambiguous argument|bad revision)/m;
 
 /** The files whose text a git command would print. Absent if that cannot be told. */
 export async function filesShown(
-  { real: top, directory, queries, pathspecs, objects, mayChange }: GitShowing,
+  showing: GitShowing,
   env: NodeJS.ProcessEnv,
   tracked: () => Promise<string[] | undefined>,
 ): Promise<string[] | undefined> {
-  for (const id of objects) {
-    // An id does not say which file or folder it is a version of.
-    if (/^(blob|tree)/.test((await askGit(directory, ['cat-file', '-t', id], env)) ?? '')) return undefined;
-  }
+  const { real: top, directory, queries, pathspecs, mayChange } = showing;
+  if (await showsNameless(showing, env)) return undefined;
   const names = new Set<string>();
   let isExact = queries !== undefined && !mayChange;
   for (const query of queries ?? []) {
@@ -38,6 +36,25 @@ export async function filesShown(
   const limited = pathspecs.length > 0 ? await askGit(directory, listing, env) : undefined;
   const possible = limited === undefined ? await tracked() : inTop(limited.split('\0'));
   return possible && [...inTop(names), ...possible];
+}
+
+/** Whether an id, a tag or another reference leads to a blob or a tree. */
+async function showsNameless(
+  { directory, objects, showsReferences }: GitShowing,
+  env: NodeJS.ProcessEnv,
+): Promise<boolean> {
+  try {
+    const references = showsReferences
+      ? await runGit(directory, ['for-each-ref', '--format=%(objectname)^{}'], env)
+      : '';
+    const input = references + objects.map((name) => `${name}\n`).join('');
+    const kinds = input && (await runGit(directory, ['cat-file', '--batch-check=%(objecttype)'], env, input));
+    return /^(blob|tree)$/m.test(kinds);
+  } catch (error) {
+    // With an exit code, git has found no repository or a faulty name, and the command itself will fail too.
+    const { code, stdout = '' } = error as { code?: unknown; stdout?: string };
+    return typeof code !== 'number' || /^(blob|tree)$/m.test(stdout);
+  }
 }
 
 function followsStatus(_field: string, index: number, fields: string[]): boolean {

@@ -1,10 +1,10 @@
 import type { RewindScope } from '../../protocol/rewind';
 import type { UserMessage } from '../../store/entries';
+import { isReadOnly } from '../../tools/shell/facts';
 import { worksOnDisk, type PreparedCall, type RunContext, type ToolOutcome } from '../../tools/tool';
 import type { UndoPlan } from '../../tools/undo';
 import type { CommandWatch } from '../../workspace/checkpoints/command-watch';
 import type { Editor } from '../../workspace/editor';
-import { isReadOnly } from '../permissions/commands';
 import { showNetDiff } from './net-diff';
 import type { RewindParts } from './parts';
 

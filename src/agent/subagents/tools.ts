@@ -1,6 +1,6 @@
 import type { AgentDefinition } from '../../context/agents';
 import type { Tool } from '../../tools/tool';
-import { isReadOnly } from '../permissions/commands';
+import { isReadOnly } from '../../tools/shell/facts';
 import { matchesWildcard } from '../permissions/wildcard';
 
 /** These speak to the user, or act on the conversation as a whole. */

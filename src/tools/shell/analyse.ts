@@ -1,10 +1,21 @@
 import type { Paths } from '../../workspace/paths';
 import type { CommandFacts } from './facts';
 
-let walker: Promise<typeof import('./walk')> | undefined;
+/** Runs a command that only lists, and gives its output unless that is long or slow to come. */
+export type Peek = (text: string, directory: string) => Promise<string | undefined>;
 
-/** What a bash command would do if it started in `directory`. It lists folders and follows links, but reads no file. */
-export async function analyseCommand(command: string, directory: string, paths: Paths): Promise<CommandFacts> {
-  const { walkCommand } = await (walker ??= import('./walk'));
-  return walkCommand(command, directory, paths);
+let analyser: Promise<typeof import('./look-ahead')> | undefined;
+
+/**
+ * What a bash command would do if it started in `directory`. It lists folders and follows links, but reads no file.
+ * With `peek`, it also learns the arguments that a listing would give another command.
+ */
+export async function analyseCommand(
+  command: string,
+  directory: string,
+  paths: Paths,
+  peek?: Peek,
+): Promise<CommandFacts> {
+  const { walkLookingAhead } = await (analyser ??= import('./look-ahead'));
+  return walkLookingAhead(command, directory, paths, peek);
 }

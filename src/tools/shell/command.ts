@@ -1,7 +1,7 @@
 // Turns the syntax of one simple command into a part. The walk has been through its substitutions already.
 import type { Assignment, Command, CommandArgument } from 'unbash';
 import type { Findings } from './findings';
-import { Invocation, type FollowScript } from './invocation';
+import { Invocation, type FollowScript, type Pipe } from './invocation';
 import { inputText, redirectedPart } from './redirects';
 import { always, either, isHarmlessSetting, isScriptVariable, withVariable, type Outcome, type Scope } from './scope';
 import { expandWhole, expandWord, written, type Arg } from './words';
@@ -13,7 +13,7 @@ const MAX_VALUE_LENGTH = 4096;
 export function simpleCommand(
   node: Command,
   scope: Scope,
-  piped: boolean,
+  pipe: Pipe | undefined,
   found: Findings,
   follow: FollowScript,
 ): Outcome {
@@ -29,7 +29,7 @@ export function simpleCommand(
   const args = [name, ...node.args].flatMap((word) => expandArgument(word, scope, found));
   const part = redirectedPart(redirects, scope, found, `${settings} ${written(args)}`.trim());
   const input = {
-    piped: piped && !redirects.some(({ operator }) => operator.startsWith('<')),
+    pipe: redirects.some(({ operator }) => operator.startsWith('<')) ? undefined : pipe,
     text: inputText(redirects),
   };
   const outcome = new Invocation(part, input, found, follow).run(args, scope, harmless ? '' : settings);

@@ -67,8 +67,14 @@ export interface GitShowing extends ResolvedPath {
   queries?: string[][];
   /** What limits it to some of the files, if anything. */
   pathspecs: string[];
-  /** The operands that may be ids of objects. */
+  /** What must name commits, if anything. A blob or a tree does not say which file or folder it is a version of. */
   objects: string[];
+  /** It also prints whatever any tag or other reference points to. */
+  showsReferences: boolean;
   /** An earlier part may change what the queries find. */
   mayChange: boolean;
+}
+
+export function isReadOnly({ unclear, parts }: CommandFacts): boolean {
+  return !unclear && parts.every((part) => part.effect === 'reads' && part.redirects.length === 0);
 }

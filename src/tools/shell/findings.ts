@@ -1,5 +1,6 @@
 import type { Paths } from '../../workspace/paths';
 import type { CommandFacts, CommandPart } from './facts';
+import type { Foresight } from './foresight';
 import { orderHazard } from './hazards';
 import { locate } from './locate';
 
@@ -19,7 +20,10 @@ export class Findings {
   private hasGlob = false;
   private work = 0;
 
-  constructor(readonly paths: Paths) {}
+  constructor(
+    readonly paths: Paths,
+    readonly foresight?: Foresight,
+  ) {}
 
   unclear(reason: string): void {
     this.reason ??= reason;

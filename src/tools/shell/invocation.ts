@@ -13,6 +13,11 @@ import { RUNNERS, unwrap } from './wrappers';
 /** Walks the script that a command is given, as with `sh -c`. */
 export type FollowScript = (text: string, scope: Scope) => Outcome;
 
+export interface Pipe {
+  /** What comes through it, if that is known. */
+  text: () => string | undefined;
+}
+
 const SHELLS = new Set(['sh', 'bash', 'dash', 'zsh', 'ksh', 'ash', 'fish']);
 const SHELL_OPTIONS = optionTable('-ceilnsuvx -o= --login --norc --noprofile --posix --version');
 /** Builtins that assign to variables, and evaluate any subscript in their names. */
@@ -33,7 +38,7 @@ export class Invocation {
   constructor(
     private readonly part: CommandPart,
     /** Its input: a pipe, or the text of a here-document. */
-    private readonly input: { piped: boolean; text: string },
+    private readonly input: { pipe?: Pipe; text: string },
     private readonly found: Findings,
     private readonly follow: FollowScript,
   ) {}
@@ -44,7 +49,7 @@ export class Invocation {
     let inThisShell = true;
     while (++this.wrappers < MAX_WRAPPERS) {
       const { name, trusted } = this.spell(inner);
-      const wrapped = trusted ? unwrap(name, inner.slice(1)) : undefined;
+      const wrapped = trusted ? unwrap(name, inner.slice(1), this.input.pipe?.text) : undefined;
       if (!wrapped?.harmless) break;
       inThisShell &&= /^(command|builtin)$/.test(inner[0]?.value ?? '');
       inner = wrapped.command;
@@ -93,7 +98,7 @@ export class Invocation {
 
   private known(name: string, args: Arg[], scope: Scope): Outcome {
     const call = new Call(this.part, scope.directories, this.found);
-    call.piped = this.input.piped;
+    call.piped = this.input.pipe !== undefined;
     const effect = PROGRAMS.get(name)?.(call, args) ?? 'unknown';
     this.weaken(effect);
     if (call.doubtful || call.commands.length > 0) this.weaken('unknown');

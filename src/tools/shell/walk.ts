@@ -5,7 +5,9 @@ import { simpleCommand } from './command';
 import { addCase, addTest } from './conditions';
 import type { CommandFacts } from './facts';
 import { Findings } from './findings';
+import type { Foresight } from './foresight';
 import { syntaxHazard, textHazard } from './hazards';
+import type { Pipe } from './invocation';
 import { redirectedPart } from './redirects';
 import { afterwards, always, either, isScriptVariable, withVariable, type Outcome, type Scope } from './scope';
 import { expandWord } from './words';
@@ -14,8 +16,8 @@ const MAX_LENGTH = 10_000;
 const MAX_SCRIPT_DEPTH = 8;
 const TOO_DEEP = 'It is nested too deeply.';
 
-export function walkCommand(text: string, directory: string, paths: Paths): CommandFacts {
-  const found = new Findings(paths);
+export function walkCommand(text: string, directory: string, paths: Paths, foresight?: Foresight): CommandFacts {
+  const found = new Findings(paths, foresight);
   if (text.length > MAX_LENGTH) found.unclear('It is over 10,000 characters long.');
   try {
     new Walk(found).script(text, { directories: [directory], variables: new Map() });
@@ -46,7 +48,7 @@ class Walk {
     return outcome;
   };
 
-  private visit(node: SyntaxNode, scope: Scope, piped = false): Outcome {
+  private visit(node: SyntaxNode, scope: Scope, pipe?: Pipe): Outcome {
     const hazard = syntaxHazard(node);
     if (hazard) this.found.unclear(hazard);
     switch (node.type) {
@@ -58,7 +60,14 @@ class Walk {
       case 'AndOr':
         return this.chain(node, scope);
       case 'Pipeline': {
-        const [first, second] = node.commands.map((command, index) => this.visit(command, scope, index > 0));
+        const { found } = this;
+        const hasErrors = node.operators.includes('|&');
+        const pipeAt = (index: number): Pipe => ({
+          text: () => (hasErrors ? undefined : found.foresight?.outputOf(node.commands.slice(0, index), scope, found)),
+        });
+        const [first, second] = node.commands.map((command, index) =>
+          this.visit(command, scope, index > 0 ? pipeAt(index) : undefined),
+        );
         return always(first && !second ? afterwards(first) : scope);
       }
       case 'Command': {
@@ -66,7 +75,7 @@ class Walk {
         const assigned = node.prefix.flatMap((item) => (item.type === 'Assignment' ? [item.name] : []));
         const isAlone = assigned.length === 1 && node.redirects.length === 0;
         this.children(node, isAlone ? scope : assigned.reduce((rest, name) => withVariable(rest, name), scope));
-        return simpleCommand(node, scope, piped, this.found, this.script);
+        return simpleCommand(node, scope, pipe, this.found, this.script);
       }
       case 'Redirected':
         for (const redirect of node.redirects) this.visit(redirect, scope);

@@ -22,7 +22,7 @@ export interface Arg {
 
 interface Surroundings {
   scope: Scope;
-  home: string;
+  found: Findings;
 }
 
 interface Pattern {
@@ -31,6 +31,8 @@ interface Pattern {
 }
 
 const CHARACTERS_PER_WORD = 16;
+/** Output that bash neither splits nor globs, and that no program takes for an option. */
+const PLAIN_OUTPUT = /^[^-\s*?[\\][^\s*?[\\]*$/;
 const PUBLIC_VARIABLES = new Set(['?', '#', '$', 'USER', 'SHELL', 'PATH', 'OSTYPE', 'LANG', 'RANDOM']);
 
 export function literal(value: string): Arg {
@@ -38,9 +40,9 @@ export function literal(value: string): Arg {
 }
 
 /** Expands a word where bash neither splits nor globs, as on the right of an assignment. */
-export function expandWhole(word: Pick<Word, 'text' | 'parts'>, scope: Scope, { paths: { home } }: Findings): Arg {
-  const { kind, text } = patternOf(word, { scope, home }, true);
-  const value = withHome(text, word.text, home);
+export function expandWhole(word: Pick<Word, 'text' | 'parts'>, scope: Scope, found: Findings): Arg {
+  const { kind, text } = patternOf(word, { scope, found }, true);
+  const value = withHome(text, word.text, found.paths.home);
   const known = value !== undefined && !unquotedOnly(value).includes(':~');
   return { kind: known ? kind : 'open', value: unquote(value ?? text), source: word };
 }
@@ -49,7 +51,11 @@ export function expandWhole(word: Pick<Word, 'text' | 'parts'>, scope: Scope, { 
 export function expandWord(word: Word, scope: Scope, found: Findings): Arg[] {
   const { home } = found.paths;
   const hasRoom = found.spend(1);
-  const { kind, text } = patternOf(word, { scope: hasRoom ? scope : { ...scope, variables: new Map() }, home }, false);
+  const [only, more] = word.parts ?? [];
+  const names = hasRoom && only && !more ? outputOf(only, { scope, found })?.split(/[ \n]+/) : undefined;
+  if (names?.every((name) => PLAIN_OUTPUT.test(name)))
+    return names.map((value) => ({ kind: 'literal', value, source: word }));
+  const { kind, text } = patternOf(word, { scope: hasRoom ? scope : { ...scope, variables: new Map() }, found }, false);
   if (!hasRoom) return [{ kind: 'open', value: unquote(withHome(text, word.text, home) ?? text), source: word }];
   const patterns = expandBraces(text);
   found.spend(Math.floor(((patterns?.length ?? 1) * text.length) / CHARACTERS_PER_WORD));
@@ -129,8 +135,11 @@ function piece(part: WordPart, around: Surroundings, whole: boolean): Pattern {
       if (value !== undefined && (whole || /^[^\s*?[\\]+$/.test(value))) return exact(value);
       return unknown(PUBLIC_VARIABLES.has(name) ? 'output' : 'open');
     }
-    case 'CommandExpansion':
+    case 'CommandExpansion': {
+      const output = outputOf(part, around);
+      if (output && (whole ? !output.startsWith('-') : PLAIN_OUTPUT.test(output))) return exact(output);
       return unknown(whole ? 'output' : 'open');
+    }
     case 'ArithmeticExpansion':
       return unknown('output');
     case 'ProcessSubstitution':
@@ -140,8 +149,18 @@ function piece(part: WordPart, around: Surroundings, whole: boolean): Pattern {
   }
 }
 
-function valueOf(name: string, { scope: { variables, directories }, home }: Surroundings): string | undefined {
-  if (name === 'HOME') return home;
+/** What a substitution stands for, if it holds one listing that has been run in advance. */
+function outputOf(part: WordPart, { scope, found }: Surroundings): string | undefined {
+  const [statement, more] = (part.type === 'CommandExpansion' && part.script?.commands) || [];
+  if (!statement || more || statement.background || !found.spend(1)) return undefined;
+  const { command } = statement;
+  if (command.type === 'Pipeline' && command.operators.includes('|&')) return undefined;
+  const output = found.foresight?.outputOf(command.type === 'Pipeline' ? command.commands : [command], scope, found);
+  return output?.includes('\0') ? undefined : output?.replace(/\n+$/, '');
+}
+
+function valueOf(name: string, { scope: { variables, directories }, found }: Surroundings): string | undefined {
+  if (name === 'HOME') return found.paths.home;
   if (name === 'PWD') return directories.length === 1 ? directories[0] : undefined;
   return variables.get(name);
 }

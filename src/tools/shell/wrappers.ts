@@ -1,7 +1,7 @@
 // Programs that run another command.
 import { Options, optionTable, type OptionTable } from './options';
 import { isHarmlessAssignment } from './programs/builtins';
-import type { Arg } from './words';
+import { spoken, type Arg } from './words';
 
 interface Wrapper {
   options: OptionTable;
@@ -75,7 +75,20 @@ export const RUNNERS = new Set(
 /** Stands for the arguments that `xargs` adds. */
 const FROM_INPUT: Arg = { kind: 'open', value: '', source: { text: '' } };
 
-export function unwrap(name: string, args: Arg[]): Unwrapped | undefined {
+/** These take each added word for a file, so it does not matter how `xargs` shares the words out among its runs. */
+const TAKES_FILES = /^(wc|cat|head|tail|ls|du|stat|file|(md5|sha\d*)sum|grep(?!.* -(\w*[rR]|-rec)))( |$)/s;
+
+/** What `xargs` adds to a command, given a way to learn its input. */
+function addedTo(command: Arg[], options: Options, input?: () => string | undefined): Arg[] {
+  const text = TAKES_FILES.test(spoken(command)) ? input?.() : undefined;
+  const isExact = options.has('-0', '--null');
+  if (text === undefined || (!isExact && /['"\\\0]|[^\S \n]/.test(text))) return [FROM_INPUT];
+  const names = text.split(isExact ? '\0' : /[ \n]/).filter(Boolean);
+  if (names.some((name) => name.startsWith('-'))) return [FROM_INPUT];
+  return names.map((value) => ({ ...FROM_INPUT, kind: 'literal', value }));
+}
+
+export function unwrap(name: string, args: Arg[], input?: () => string | undefined): Unwrapped | undefined {
   const wrapper = WRAPPERS.get(name);
   if (!wrapper) return undefined;
   const options = new Options(args, wrapper.options, true);
@@ -88,7 +101,10 @@ export function unwrap(name: string, args: Arg[]): Unwrapped | undefined {
   if (name === 'xargs' && command.length > 0) {
     const marks = ['{}', ...options.values('-I', '-i', '--replace').map(({ value }) => value)];
     const isFilled = ({ value }: Arg): boolean => marks.some((mark) => value.includes(mark));
-    command = [...command.map((arg): Arg => (isFilled(arg) ? { ...arg, kind: 'open' } : arg)), FROM_INPUT];
+    command = [
+      ...command.map((arg): Arg => (isFilled(arg) ? { ...arg, kind: 'open' } : arg)),
+      ...addedTo(command, options, input),
+    ];
   }
   const { harmlessWith } = wrapper;
   const plain = harmlessWith !== undefined && options.given.every((option) => harmlessWith.includes(option.name));

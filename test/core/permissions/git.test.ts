@@ -82,3 +82,43 @@ test('after a part that may change the answer, every tracked file within the pat
   expect(await refusedOf([showing, ...harmless])).toEqual([showing]);
   expect(fake.whole()).not.toContain(TOKEN);
 });
+
+test.each(['.env', 'vault/a.txt'])('a tag or an id is no way round the guard on %s', async (name) => {
+  const { refusedOf, git, fake } = await startRepository({
+    files: { [name]: `KEY=${TOKEN}\n`, 'vault/b.txt': `KEY=${TOKEN}\n`, 'src/a.ts': 'KEY\n' },
+    settings: { permissions: { deny: ['Read(vault/**)'] } },
+  });
+  git('tag', 'light', `HEAD:${name}`);
+  git('tag', '--annotate', '--message=Note', 'heavy', `HEAD:${name}`);
+  git('tag', 'folder', 'HEAD:vault');
+  git('tag', 'plain', 'HEAD:src/a.ts');
+  git('rm', '-r', '--ignore-unmatch', name, 'vault');
+  git('commit', '--message=Remove them');
+  git('commit', '--allow-empty', '--message=Release');
+  git('tag', '--annotate', '--message=Release', 'v1');
+  // prettier-ignore
+  const showing = [
+    'git show light', 'git show heavy', 'git show --stat refs/tags/heavy', "git show 'heavy^{blob}'", 'git show -s --tags',
+    'git cat-file -p light', 'git cat-file blob heavy', 'git diff plain light', 'git diff plain..heavy', 'git grep KEY light',
+    'git show folder:b.txt', `git show ${git('rev-parse', 'folder').trim()}:b.txt`, 'git grep KEY folder',
+    'git grep KEY HEAD~2:vault', "git tag --format='%(raw)'", 'git show $(git rev-parse light)',
+  ];
+  const harmless = [
+    'git show v1',
+    'git show v1:src/a.ts',
+    "git diff 'v1^{tree}'",
+    'git cat-file -t light',
+    'git tag -n',
+  ];
+  expect(await refusedOf([...harmless, ...showing])).toEqual(showing);
+  expect(fake.whole()).not.toContain(TOKEN);
+});
+
+test('a listing that feeds another command is judged by the names that it gives', async () => {
+  const { refusedOf, fake } = await startRepository({ files: { '.env': TOKEN, 'src/a.ts': 'one\ntwo\n' } });
+  const showing = ['git ls-files | xargs cat', 'git show $(git rev-parse HEAD)'];
+  const harmless = ['find src -name "*.ts" | xargs wc -l | sort -n | tail', 'git diff $(git merge-base HEAD main)'];
+  expect(await refusedOf([...harmless, ...showing])).toEqual(showing);
+  expect(fake.whole()).toContain('2 src/a.ts');
+  expect(fake.whole()).not.toContain(TOKEN);
+});

@@ -50,6 +50,13 @@ test.each([
   ...['cat < /dev/tcp/localhost/9', 'cat /dev/zero', 'ls //host/share', 'cat ~root/x', 'cd -; ls', 'cat $1'],
   ...['git -c core.pager=x log', 'git config --list', 'git log --format=%GK', 'git fetch', 'git $(echo log)'],
   ...['[[ $API_TOKEN == a* ]]', 'case $API_TOKEN in a*) ;; esac', 'echo a 1<a.txt >/dev/stdout', 'ls\r', 'echo "a'],
+  ...['ps e', 'ps auxe', 'ps -E', 'ps -ex', 'ps -axe', 'ps -ef -o args', 'ps -o environ', 'ps -x -u eve', "ps 'aux e'"],
+  ...['npm ls -g', 'npm ls --logs-dir=src', 'npm ls --prefix ..', 'npm ls --registry=x', 'yarn list'],
+  // What these list could be something else by the time that they run.
+  ...['sleep 9; ls | xargs cat', 'while true; do ls | xargs cat; done', 'find . -mmin +1 | xargs cat'],
+  ...['ls src | sort -R | head -1 | xargs cat', 'export LC_ALL=C; ls | xargs cat', 'cat $(git log -1 --format=%ar)'],
+  ...['cat $(git rev-parse HEAD@{now})', 'ls a.txt |& xargs cat', 'ls a.txt 2>&1 | xargs cat', 'ls a.txt | xargs sed'],
+  ...['ls odd | xargs wc', 'ls .. | xargs wc', 'ls | grep -e x .env | xargs wc', 'ls a.txt | xargs grep -r'],
   ...['constructor', '__proto__', 'yarn --version'],
 ])('%j is not read-only', async (command) => {
   expect(await analyse(command)).not.toSatisfy(isReadOnly);

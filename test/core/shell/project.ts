@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { rgPath } from '@vscode/ripgrep';
 import { analyseCommand } from '../../../src/tools/shell/analyse';
+import { briefOutput } from '../../../src/workspace/launch';
 import { isInside, Paths } from '../../../src/workspace/paths';
 import { makeScratch, writeFiles } from '../../support/scratch';
 
@@ -19,6 +20,10 @@ export const FILES = {
   'src/main.ts': 'export const main = 1; // TODO\n',
   'src/deep/util.ts': 'export const util = 2;\n',
   'odd/-delete': '',
+  'traps/name .env': '',
+  'traps/ --files0-from=.env': '',
+  'traps/quoted .e"n"v': '',
+  'traps/glob .e*': '',
 };
 
 /** Commits the files and leaves one change. Gives the environment in which `marker` is a program that leaves a trace. */
@@ -56,7 +61,8 @@ export function makeProject() {
   const copy = (from, to) => fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
   copy(scratch.base, pristine);
   const paths = new Paths([scratch.root], scratch.home);
-  const analyse = (command) => analyseCommand(command, scratch.root, paths);
+  const peek = (text, directory) => briefOutput(text, directory, { ...scratch.env, ...env });
+  const analyse = (command) => analyseCommand(command, scratch.root, paths, peek);
   let before = snapshot(scratch.base);
 
   /** Analyses a command, runs it, and puts everything back. */

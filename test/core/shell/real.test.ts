@@ -65,6 +65,22 @@ describe('a secret is shown only by a command that names it or is not read-only'
   });
 });
 
+test("npm ls changes nothing but npm's own cache, unless the project has settings for npm", async () => {
+  const plain = await project.run('npm ls --depth=0');
+  expect([plain.status, isReadOnly(plain.facts)]).toEqual([0, true]);
+  expect(plain.changed.filter((file) => !file.startsWith(`${project.home}/.npm`))).toEqual([]);
+  project.write('.npmrc', 'logs-dir=logs\n');
+  const steered = await project.run('cd src && npm ls');
+  expect(steered.changed.some((file) => file.startsWith(project.root) && file.endsWith('.log'))).toBe(true);
+  expect(steered.facts).not.toSatisfy(isReadOnly);
+});
+
+test('a listing that is not harmless itself is never run in advance', async () => {
+  for (const listing of ['find . -exec marker {} +', 'find src -delete', 'git diff --output=made', 'ls > made']) {
+    expect((await project.run(`false && ${listing} | xargs wc; false && wc $(${listing})`)).changed).toEqual([]);
+  }
+});
+
 test('commands composed at random do no more than their facts admit', { timeout: 240_000 }, async () => {
   const quoted = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
   // No piece leaves the project for its parent, so however they are joined, they stay in the scratch folder.

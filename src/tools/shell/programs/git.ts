@@ -34,8 +34,8 @@ export const git: Program = (call, args) => {
   if (!table) return GIT_WRITERS.has(name) ? 'writes' : 'unknown';
   const own = name === pair ? rest.slice(1) : rest;
   const options = call.options(own, table);
-  // `%G` has git run gpg.
-  if (rest.some(({ kind, value }) => kind !== 'literal' || /%[-+ ]?G|%\(\*?signature/.test(value))) call.doubt();
+  // `%G` has git run gpg, and `%(raw)` prints whatever a tag points to.
+  if (rest.some(({ kind, value }) => kind !== 'literal' || /%[-+ ]?G|%\(\*?(signature|raw)/.test(value))) call.doubt();
   // Git reads its options in several passes, which do not all know that a word is a value.
   if (options.given.some(({ value }) => value?.value.startsWith('-') && own.includes(value))) call.doubt();
   if (options.has('--output', '-O', '--open-files-in-pager')) call.part.needsExactRule = true;

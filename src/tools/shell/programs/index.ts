@@ -4,6 +4,7 @@ import { FILE_PROGRAMS } from './files';
 import { find } from './find';
 import { git } from './git';
 import { LISTING_PROGRAMS } from './listing';
+import { ps } from './processes';
 import { SEARCH_PROGRAMS } from './search';
 import { sed } from './sed';
 import { TEXT_PROGRAMS } from './text';
@@ -20,6 +21,7 @@ export const PROGRAMS: ReadonlyMap<string, Program> = new Map(
     ...TOOLCHAIN_PROGRAMS,
     find,
     git,
+    ps,
     sed,
   }),
 );
