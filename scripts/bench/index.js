@@ -3,9 +3,9 @@ import os from 'node:os';
 import { ensureDependencies, main, packageExtension, run, SetupError } from '../lib/run.js';
 
 /** In a real editor. Each is a file in scenes/. */
-const SCENES = ['start', 'stream', 'long', 'large', 'mentions', 'history'];
+const SCENES = ['start', 'stream', 'long', 'large', 'mentions', 'history', 'editing'];
 /** Without one. */
-const SCRIPTS = ['permissions', 'checkpoints'];
+const SCRIPTS = ['permissions', 'checkpoints', 'features'];
 
 async function play(name, profile) {
   const [{ Report }, { withStage }, { figures, options, scene }] = await Promise.all(

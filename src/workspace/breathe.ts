@@ -4,13 +4,17 @@ const SLICE_MS = 10;
 
 /** When `breathe` was first called since the event loop last had its turn. */
 let busySince: number | undefined;
+let lastBreath = Promise.resolve();
 
 /**
  * For each round of long work. Awaiting what is ready already never lets the event loop run, and the editor's
  * extensions all share it. This waits for it only once a slice of time is used up, so quick work pays nothing.
  */
-export async function breathe(): Promise<void> {
-  while (isOverdue()) await letOthersRun();
+export function breathe(): Promise<void> {
+  // One after the other, or callers side by side would all find time left, and then all use it.
+  return (lastBreath = lastBreath.then(async () => {
+    while (isOverdue()) await letOthersRun();
+  }));
 }
 
 /** Synchronous file calls are many times quicker than the others, but must not hold up the editor for long. */

@@ -11,8 +11,8 @@ import { isInside, realPath, worktreeFolder } from './paths';
 export interface WorktreeChange {
   /** From the top of the checkout. */
   file: string;
-  before: Buffer | null;
-  after: Buffer | null;
+  /** It starts git, so it waits until the file's turn. */
+  read: () => Promise<{ before: Buffer | null; after: Buffer | null }>;
   executable: boolean;
   /** A link, a submodule, a change of mode or a huge file, which an edit cannot carry. */
   special: boolean;
@@ -73,9 +73,11 @@ export class Worktree {
         (!created && !deleted && was !== is) ||
         (statOf(place)?.size ?? 0) > MAX_FILE_BYTES;
       const original = ['cat-file', '--filters', `--path=${file}`, blob];
-      const before = special || created ? null : await this.git(this.folder, original);
-      const after = special || deleted ? null : await fs.readFile(place);
-      changes.push({ file, before, after, executable: is === '100755', special });
+      const read: WorktreeChange['read'] = async () => ({
+        before: special || created ? null : await this.git(this.folder, original),
+        after: special || deleted ? null : await fs.readFile(place),
+      });
+      changes.push({ file, read, executable: is === '100755', special });
     }
     return changes;
   }

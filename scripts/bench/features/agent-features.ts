@@ -127,6 +127,7 @@ export const AGENT_FEATURES: Feature[] = [
     job: (size, inputs) => ({
       files: inputs.project(size),
       git: true,
+      staged: true,
       script: [
         call('Agent', { description: 'Rename', prompt: 'Rename it.', isolation: 'worktree' }),
         call('Bash', { command: "find src -name '*0.js' -exec sed -i s/legacy/modern/ {} +" }),

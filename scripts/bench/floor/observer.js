@@ -20,6 +20,7 @@ const answers = {
     [longest, last] = [0, performance.now()];
     return answer;
   },
+  peakMb: () => process.resourceUsage().maxRSS / 1024,
   async scripts() {
     const scripts = [];
     inspector.on('Debugger.scriptParsed', ({ params: { url, length } }) => scripts.push({ url, length }));

@@ -163,13 +163,14 @@ export class WorktreeDesk implements Worktrees {
 }
 
 async function textsOf(
-  { before, after, executable }: WorktreeChange,
+  change: WorktreeChange,
   current: TextFile | undefined,
 ): Promise<{ pair: TextPair; format?: TextFile['format'] }> {
   const read = async (bytes: Buffer | null): Promise<TextFile | undefined> =>
     bytes ? decode(bytes, current?.format.encoding) : undefined;
+  const { before, after } = await change.read();
   const [base, proposed] = await Promise.all([read(before), read(after)]);
-  const format = proposed && { ...proposed.format, mode: executable ? 0o755 : undefined };
+  const format = proposed && { ...proposed.format, mode: change.executable ? 0o755 : undefined };
   return { pair: { base: base?.text ?? null, proposed: proposed?.text ?? null }, format };
 }
 
