@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { FOR_NODE } from './lib/build-options.js';
 import { cloudsApart } from './lib/cloud-sdk.js';
 import { licencesOf } from './lib/licences.js';
+import { builtInsByRequire, inOneChunk } from './lib/quick-start.js';
 import { ensureDependencies } from './lib/run.js';
 
 ensureDependencies();
@@ -19,7 +20,7 @@ const shared = {
 };
 
 // Splitting makes each `import()` a file of its own, which is neither read nor parsed before its first use.
-const forNode = { ...shared, ...FOR_NODE, plugins: [cloudsApart] };
+const forNode = { ...shared, ...FOR_NODE, plugins: [cloudsApart, builtInsByRequire] };
 
 // It lies beside the chunk that starts it.
 const imageWorker = 'src/tools/media/image-worker.js';
@@ -37,6 +38,7 @@ const results = await Promise.all([
     ...forNode,
     entryPoints: { cli: 'src/hosts/terminal/cli.ts', sdk: SDK, 'cli/image-worker': imageWorker },
     outdir: 'dist',
+    plugins: [...forNode.plugins, inOneChunk(['src/hosts/terminal/headless', 'src/agent/model/anthropic'])],
     chunkNames: 'cli/[name]-[hash]',
   }),
   build({

@@ -1,4 +1,5 @@
-import { callHandler, type CommandOf, type ConversationCommand, type Handlers } from '../protocol/commands';
+import type { CommandOf, ConversationCommand, Handlers } from '../protocol/commands';
+import { callHandler } from '../protocol/handlers';
 import type { ReportName, ReportRow } from '../protocol/input';
 import { modelInfo } from '../protocol/models';
 import { modeAfter } from '../protocol/modes';
@@ -80,6 +81,7 @@ export class Conversation {
     answerPlan: (answer) => this.parts.prompts.answer(answer),
     setModel: ({ model, effort }) => this.parts.journal.prefer({ type: 'model', model: modelInfo(model).id, effort }),
     sendSuggestion: ({ text }) => this.send({ text, attachments: [], chips: [] }),
+    typing: () => this.parts.model.connect?.(),
     takeOver: () => this.view.status.readOnly && this.load(true),
     previewRewind: ({ messageId }) => this.checkpoints.preview(messageId),
     answer: (answer) => this.parts.prompts.answer(answer),

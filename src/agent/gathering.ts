@@ -37,7 +37,7 @@ export function contextGatherer(
   return (request) => {
     const { sent, seen, activity } = journal.state;
     const items = gather({ ...request, sent, seen, touched: activity.touched, actedAt: activity.actedAt });
-    // git has been started, so the SDK loads while it runs.
+    // git has been started, so the client loads while it runs.
     if (request.afterUser) model.warmUp?.();
     return items;
   };

@@ -3,6 +3,7 @@ import type { Hooks } from './hooks/hooks';
 import type { Journal } from './journal';
 import type { Model, ModelRequest, Reply, StreamEvent } from './model/model';
 import { withRetries } from './retry';
+import type { Toolbox } from './toolbox';
 import { blockItemId, itemsOf, waitingCallItem } from './transcript';
 import type { Tuning } from './tuning';
 
@@ -29,12 +30,16 @@ export function conversationRequest({ journal, tuning }: StepOptions): ModelRequ
 }
 
 /** One model request: streams the reply into the transcript, retries what may pass, and logs the result. */
-export function runStep(options: StepOptions, signal: AbortSignal): Promise<Reply> {
+export function runStep(options: StepOptions & { toolbox: Toolbox }, signal: AbortSignal): Promise<Reply> {
   return retrying(options, signal, async () => {
     const request = conversationRequest(options);
     const rows = new StreamedRows(options.journal, request.model);
+    const onEvent = (event: StreamEvent): void => {
+      rows.add(event);
+      if (event.type === 'call') options.toolbox.warmUp(event.name);
+    };
     try {
-      const reply = rows.withUniqueIds(await options.model.stream(request, signal, (event) => rows.add(event)));
+      const reply = rows.withUniqueIds(await options.model.stream(request, signal, onEvent));
       const kept = DISCARDED.includes(reply.stopReason) ? { ...reply, content: [] } : reply;
       rows.replaceWith(kept);
       return kept;

@@ -9,7 +9,8 @@ export function definitionOf(tool: Tool): Anthropic.Tool {
 /** Input for a raw schema is left to whoever wrote that schema to check. */
 export function parseInput(tool: Tool, input: unknown): unknown {
   if (!(tool.schema instanceof z.ZodType)) return input;
-  const parsed = tool.schema.safeParse(input);
+  // Compiling a parser costs more than all of a conversation's calls would gain.
+  const parsed = tool.schema.safeParse(input, { jitless: true });
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`);
   const { properties = {}, required } = inputSchema(tool);

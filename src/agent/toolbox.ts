@@ -79,6 +79,13 @@ export class Toolbox {
     return this.get(name)?.readOnly ?? false;
   }
 
+  /** Whatever fails here fails again when the call is made, and is reported then. */
+  warmUp(name: string): void {
+    this.get(name)
+      ?.warmUp?.()
+      .catch(() => {});
+  }
+
   async prepare(name: string, input: unknown): Promise<PreparedCall> {
     const tool = this.get(name);
     if (tool) return tool.prepare(parseInput(tool, input));

@@ -33,6 +33,8 @@ const conversationCommands = [
   /** It names no mode, since the panel may not have heard yet of the press before. */
   command('cycleMode', {}),
   command('setModel', { model: z.string().min(1), effort: z.enum(EFFORTS).optional() }),
+  /** A message is being written, so a request is likely. */
+  command('typing', {}),
   command('takeOver', {}),
   /** One answer a question. Without any, the questions are skipped. */
   command('answerQuestions', { id: z.string(), answers: z.array(z.string()).optional() }),
@@ -120,8 +122,3 @@ export type CommandOf<Type extends Command['type']> = Extract<Command, { type: T
 export type Handlers<Handled extends Command> = {
   [Type in Handled['type']]: (command: CommandOf<Type>) => unknown;
 };
-
-export async function callHandler<Handled extends Command>(handlers: Handlers<Handled>, given: Handled): Promise<void> {
-  const handler = handlers[given.type as Handled['type']] as (command: Handled) => unknown;
-  await handler(given);
-}

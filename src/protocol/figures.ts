@@ -1,5 +1,6 @@
 export function figure(count: number): string {
-  return count.toLocaleString('en-US');
+  // The first `toLocaleString` of a process takes 10 ms, which most counts do not need.
+  return Number.isInteger(count) && Math.abs(count) < 1000 ? String(count) : count.toLocaleString('en-US');
 }
 
 export function dollars(usd: number): string {

@@ -1,12 +1,14 @@
+import { figure } from './figures';
+
 /** "1 file", "3 files". */
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? singular : plural}`;
+  return `${figure(count)} ${count === 1 ? singular : plural}`;
 }
 
 /** "a, b and 3 more". */
 export function listed(names: string[], most = 5, separator = ', '): string {
   const rest = names.length - most;
-  return names.slice(0, most).join(separator) + (rest > 0 ? ` and ${rest.toLocaleString('en-US')} more` : '');
+  return names.slice(0, most).join(separator) + (rest > 0 ? ` and ${figure(rest)} more` : '');
 }
 
 export function shortened(text: string, length: number): string {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Workspace } from '../workspace/workspace';
 import { assertRunnable, commandInput, requestOf, runCommand } from './command';
-import { analyseCommand } from './shell/analyse';
+import { analyseCommand, loadAnalyser } from './shell/analyse';
 import { defineTool, type PreparedCall, type Tool } from './tool';
 
 const DEFAULT_MONITOR_MS = 300_000;
@@ -14,6 +14,7 @@ export function bashTool(workspace: Workspace): Tool {
       'Run a bash command. The directory carries over to the next call; variables do not. There is no terminal ' +
       'and no input, and whatever the command leaves running is ended.',
     schema: commandInput,
+    warmUp: () => Promise.all([workspace.shell.environment(), loadAnalyser()]),
     prepare: (input) => prepareBash(workspace, requestOf(input)),
   });
 }

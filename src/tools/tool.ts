@@ -95,6 +95,8 @@ export interface Tool<Input = unknown> {
   deferred?: boolean;
   /** Changes nothing, so it may run beside others of its kind. */
   readOnly?: boolean;
+  /** The model has begun to write a call, which may yet be refused. What is slow to load can start now. */
+  warmUp?(): Promise<unknown>;
   /** Resolves paths and parses commands. It reads no file's content, because permission is still open. */
   prepare(input: Input): PreparedCall | Promise<PreparedCall>;
 }

@@ -33,6 +33,8 @@ const COMMON_ARGS = ['--no-config', '--hidden', '--null', '--color=never', '--no
 
 /** ripgrep over the one view of the files: staged edits and unsaved buffers stand in for what the disk holds. */
 export class Search {
+  private program?: string;
+
   constructor(
     private readonly ripgrep: () => Promise<string>,
     private readonly env: NodeJS.ProcessEnv,
@@ -97,7 +99,7 @@ export class Search {
     args: string[],
     options: SearchOptions,
   ): Promise<SearchResult> {
-    const child = spawn(await this.ripgrep(), [...COMMON_ARGS, ...args], {
+    const child = spawn((this.program ??= await this.ripgrep()), [...COMMON_ARGS, ...args], {
       cwd,
       env: this.env,
       signal: options.signal,

@@ -11,8 +11,6 @@ const UNATTENDED = { ...NO_EDITOR, PAGER: 'cat', GIT_PAGER: 'cat', GIT_TERMINAL_
 /** These would send `cd` and `rg` to files that the command does not name, and permission is decided from its words. */
 const AS_WRITTEN = { CDPATH: '', RIPGREP_CONFIG_PATH: '' };
 const TAG_VARIABLE = 'REDLINE_SHELL';
-/** By then a quick command's result is on its way to the model, and starting a process holds nothing up. */
-const SPARE_DELAY_MS = 20;
 
 /** Runs each command in a new shell, starting where the last one ended. The next bash is started ahead of time. */
 export class Shell {
@@ -20,12 +18,10 @@ export class Shell {
   private lastDirectory: string;
   private sweep?: () => Promise<void>;
   private spare?: { bash: Launched; env: string };
-  private spareTimer?: NodeJS.Timeout;
-  private lastStart = -Infinity;
 
   constructor(
     private readonly startFolder: string,
-    private readonly environment: () => Promise<NodeJS.ProcessEnv>,
+    readonly environment: () => Promise<NodeJS.ProcessEnv>,
     private readonly outputFolder: string,
   ) {
     this.lastDirectory = startFolder;
@@ -45,7 +41,7 @@ export class Shell {
       : hand(this.takeSpare(env) ?? launchBash(directory, env), directory, text);
     this.sweep ??= watchTagged(`${TAG_VARIABLE}=${this.tag}`, env);
     // The file that BASH_ENV names runs as bash starts, and may depend on the moment and the directory.
-    if (!powerShell && !given.BASH_ENV) this.planSpare(env);
+    if (!powerShell && !given.BASH_ENV) this.launchSpare(env);
     return new Command(launched, this.outputFolder);
   }
 
@@ -80,23 +76,16 @@ export class Shell {
     return fits ? spare.bash : undefined;
   }
 
-  private planSpare(env: NodeJS.ProcessEnv): void {
-    // Commands that follow each other closely leave no pause, so the next shell starts beside this one.
-    const rushed = performance.now() - this.lastStart < 2 * SPARE_DELAY_MS;
-    this.lastStart = performance.now();
-    const launch = (): void => {
-      try {
-        this.spare = { bash: launchBash(this.startFolder, env), env: JSON.stringify(env) };
-      } catch {
-        // The next command tries again, and reports the cause.
-      }
-    };
-    if (rushed) launch();
-    else this.spareTimer = setTimeout(launch, SPARE_DELAY_MS);
+  /** Starting a process blocks for some milliseconds, which are best spent while a command runs. */
+  private launchSpare(env: NodeJS.ProcessEnv): void {
+    try {
+      this.spare = { bash: launchBash(this.startFolder, env), env: JSON.stringify(env) };
+    } catch {
+      // The next command tries again, and reports the cause.
+    }
   }
 
   private dropSpare(): void {
-    clearTimeout(this.spareTimer);
     const child = this.spare?.bash.child;
     this.spare = undefined;
     if (child?.stdin.writable) killGroup(child.pid);

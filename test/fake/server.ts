@@ -26,8 +26,10 @@ export async function startFake(
 ) {
   const script = [...steps];
   const cached = new Set();
-  /** Accepted requests: `{ body, sent, headers, closed }`. */
+  /** Accepted requests: `{ body, sent, headers, port, closed }`. */
   const requests = [];
+  /** The OPTIONS requests that open a connection ahead of time: `{ headers, port }`. */
+  const greetings = [];
   /** Why requests were rejected. Outside the tests of the fake itself, this stays empty. */
   const rejections = [];
   /** The last blocks of paused replies, which alone may end a request. */
@@ -35,10 +37,15 @@ export async function startFake(
 
   async function respond(request, response) {
     const raw = await buffer(request);
+    if (request.method === 'OPTIONS') {
+      greetings.push({ headers: request.headers, port: request.socket.remotePort });
+      return response.writeHead(404).end('Not found');
+    }
     if (request.method !== 'POST' || request.url !== '/v1/messages')
       throw new Rejection('Not found', 404, 'not_found_error');
     const body = validate(request.headers, raw, { key: FAKE_KEY, pauses, ...options });
-    const exchange = { body, sent: raw.toString(), headers: request.headers, closed: once(response, 'close') };
+    const { headers, socket } = request;
+    const exchange = { body, sent: raw.toString(), headers, port: socket.remotePort, closed: once(response, 'close') };
     requests.push(exchange);
     let step = script.shift() ?? options.otherwise ?? { status: 400, message: 'The script has no more replies' };
     if (typeof step === 'function') step = await step(body);
@@ -71,6 +78,7 @@ export async function startFake(
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
+    greetings,
     rejections,
     /** Adds steps to the script. */
     script: (...more) => void script.push(...more),

@@ -26,6 +26,7 @@ export async function startServer({ pages = {}, replies = [], tls = undefined } 
   const seen = [];
   const respond = async (request, response) => {
     const { method, url, headers } = request;
+    if (method === 'OPTIONS') return response.writeHead(204).end();
     const raw = await text(request);
     seen.push({ method, url, headers, body: raw.startsWith('{') ? JSON.parse(raw) : raw });
     if (method === 'GET') {

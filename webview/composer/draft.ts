@@ -3,12 +3,14 @@ import { createRef } from 'preact';
 import { send } from '../channel';
 
 const SAVE_AFTER_MS = 300;
+const TELL_EVERY_MS = 1000;
 
 /** The message being typed. The text area holds it, and is never rewritten while the user types. */
 class Draft {
   readonly box = createRef<HTMLTextAreaElement>();
   readonly isEmpty = signal(true);
   private saveTimer?: number;
+  private toldAt = -Infinity;
 
   get text(): string {
     return this.box.current!.value;
@@ -18,6 +20,9 @@ class Draft {
     this.isEmpty.value = !this.text.trim();
     this.cancelSave();
     this.saveTimer = setTimeout(() => this.flush(), SAVE_AFTER_MS);
+    if (performance.now() - this.toldAt < TELL_EVERY_MS) return;
+    this.toldAt = performance.now();
+    send({ type: 'typing' });
   }
 
   flush(): void {

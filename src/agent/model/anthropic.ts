@@ -10,13 +10,14 @@ import { ReplyBuilder } from './reply';
 
 /** The service pings while it thinks, so this much silence means a dead connection. */
 const IDLE_TIMEOUT_MS = 120_000;
+const GREETING_TIMEOUT_MS = 10_000;
 
 /** How one provider wants a request written. */
 export type Dialect = (request: ModelRequest) => { info: ModelInfo; body: Buffer | object };
 
 type CommonOptions = Pick<
   ClientOptions,
-  'maxRetries' | 'streamIdleTimeout' | 'openTelemetry' | 'logLevel' | 'defaultHeaders'
+  'maxRetries' | 'fetchOptions' | 'streamIdleTimeout' | 'openTelemetry' | 'logLevel' | 'defaultHeaders'
 >;
 
 export function clientOptions(headers: Record<string, string> = {}): CommonOptions {
@@ -27,6 +28,8 @@ export function clientOptions(headers: Record<string, string> = {}): CommonOptio
     // The core retries, where the user can see and stop it.
     maxRetries: 0,
     streamIdleTimeout: IDLE_TIMEOUT_MS,
+    // A redirect would take the key to another server. Refusing them also spares `fetch` a copy of each request.
+    fetchOptions: { redirect: 'error', window: null },
     openTelemetry: false,
     logLevel: 'off',
   };
@@ -54,6 +57,14 @@ export function modelThrough(
   secret?: string,
 ): Model {
   return {
+    // Node loads all of `fetch` when any part of it is first used.
+    warmUp: () => void new Headers(),
+    connect() {
+      // Not HEAD, after which `fetch` closes the connection.
+      fetch(client.baseURL, { method: 'OPTIONS', redirect: 'manual', signal: AbortSignal.timeout(GREETING_TIMEOUT_MS) })
+        .then((response) => response.body?.pipeTo(new WritableStream()))
+        .catch(() => {});
+    },
     async stream(request, signal, onEvent) {
       try {
         const { info, body } = dialect(request);

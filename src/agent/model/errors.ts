@@ -12,6 +12,11 @@ export function toModelError(error: unknown, baseUrl: string, secret?: string): 
   // A gateway may quote the key back in its complaint.
   const safe = (text: string): string => shortened(secret ? text.replaceAll(secret, '[key]') : text, 500);
   if (error instanceof APIConnectionError) {
+    if (rootCause(error) === 'unexpected redirect')
+      return new ModelError(
+        `${origin} redirects elsewhere, and the key does not follow. Set the new address.`,
+        'rejected',
+      );
     return new ModelError(`Could not reach ${origin}: ${safe(rootCause(error))}.`, 'transient');
   }
   if (error instanceof CredentialsError)

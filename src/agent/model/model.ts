@@ -31,8 +31,10 @@ export type StreamEvent =
 /** One request, with no retry. It fails with a `ModelError`, or with the signal's reason. */
 export interface Model {
   stream(request: ModelRequest, signal: AbortSignal, onEvent: (event: StreamEvent) => void): Promise<Reply>;
-  /** Says that a request is about to come. */
+  /** A request is about to come, so what it needs can load. */
   warmUp?(): void;
+  /** A request may come within seconds, so a connection is worth opening. No credential goes with that. */
+  connect?(): void;
   /** Who would answer a request now. */
   offer?(): Promise<Offer>;
 }

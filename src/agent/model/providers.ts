@@ -11,11 +11,14 @@ import {
 import type { Routes } from './routes';
 
 const LIST_LIFETIME_MS = 60_000;
+/** `fetch` closes a connection that has been idle for four seconds. */
+const RECONNECT_MS = 2000;
 
 /** The model port of every host. It looks the route up for each request, so a new key or provider works at once. */
 export class Providers implements Model {
   private opened?: { key: string; model: Model };
   private lastModel?: string;
+  private connectedAt = -Infinity;
   private listed?: { key: string; until: number; models: ModelInfo[] };
 
   constructor(
@@ -24,7 +27,13 @@ export class Providers implements Model {
   ) {}
 
   warmUp(): void {
-    void import('./anthropic').catch(() => {});
+    this.ahead((model) => model.warmUp?.());
+  }
+
+  connect(): void {
+    if (performance.now() - this.connectedAt < RECONNECT_MS) return;
+    this.connectedAt = performance.now();
+    this.ahead((model) => model.connect?.());
   }
 
   /** Throws, with advice, unless there is a way to send a request. */
@@ -52,8 +61,7 @@ export class Providers implements Model {
 
   async stream(request: ModelRequest, signal: AbortSignal, onEvent: (event: StreamEvent) => void): Promise<Reply> {
     const route = await this.route();
-    if (this.opened?.key !== route.key) this.opened = { model: await route.open(), key: route.key };
-    const { model } = this.opened;
+    const model = await this.open(route);
     const isFirstUse = this.lastModel !== request.model;
     this.lastModel = request.model;
     try {
@@ -70,6 +78,19 @@ export class Providers implements Model {
       // A local server tells a model's real context size only once it has loaded it.
       if (isFirstUse && this.listed) this.listed.until = 0;
     }
+  }
+
+  private async open(route: Route): Promise<Model> {
+    if (this.opened?.key !== route.key) this.opened = { model: await route.open(), key: route.key };
+    return this.opened.model;
+  }
+
+  /** Whatever fails here fails again with the request, and is reported then. */
+  private ahead(work: (model: Model) => void): void {
+    this.route()
+      .then((route) => this.open(route))
+      .then(work)
+      .catch(() => {});
   }
 }
 

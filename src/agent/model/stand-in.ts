@@ -20,6 +20,7 @@ export function withStandIn(model: Model, ownModel: () => string): Model {
   };
   return {
     offer,
+    connect: () => model.connect?.(),
     warmUp: () => model.warmUp?.(),
     async stream(request, signal, onEvent) {
       const offered = await offer();

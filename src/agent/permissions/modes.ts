@@ -6,6 +6,7 @@ import type { ContextItem } from '../../store/entries';
 
 const disabled = z.literal('disable');
 const yes = z.literal(true);
+const bypass = z.literal('bypassPermissions');
 const modeName = z.string();
 
 const MODE_NOTES: Record<Mode, string> = {
@@ -31,7 +32,7 @@ export function modeRefusal(mode: Mode, settings: Settings): string | undefined 
   if (off) return `${off.source.file} switches ${mode} mode off.`;
   const optedIn =
     settings.value('skipDangerousModePermissionPrompt', yes, 'own') ??
-    settings.value('permissions.defaultMode', z.literal(mode), 'own');
+    settings.value('permissions.defaultMode', bypass, 'own');
   if (mode === 'auto' || optedIn) return undefined;
   return 'Bypass mode needs "skipDangerousModePermissionPrompt": true in your own ~/.claude/settings.json.';
 }

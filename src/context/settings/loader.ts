@@ -35,6 +35,9 @@ export function localSettingsFile(folder: string): string {
 /** Reads from disk, never through the change set, so that a staged edit can grant nothing. */
 export class SettingsLoader {
   readonly managedFolder: string;
+  private readonly managedFile: string;
+  private readonly dropInFolder: string;
+  private readonly mcpFile?: string;
   private readonly userFile: string;
   private readonly repositoryFiles: Place[];
   private cached?: { stamp: string; settings: Promise<Settings> };
@@ -42,6 +45,9 @@ export class SettingsLoader {
   constructor(private readonly places: SettingsPlaces) {
     const { claudeHome, projectFolder: folder, managedFolder } = places;
     this.managedFolder = managedFolder ?? MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code';
+    this.managedFile = path.join(this.managedFolder, 'managed-settings.json');
+    this.dropInFolder = path.join(this.managedFolder, 'managed-settings.d');
+    this.mcpFile = folder && path.join(folder, '.mcp.json');
     this.userFile = path.join(claudeHome, 'settings.json');
     const localFolders = folder ? [...new Set([mainCheckoutOf(folder) ?? folder, folder])] : [];
     this.repositoryFiles = localFolders.map((each) => ['local', localSettingsFile(each)]);
@@ -59,7 +65,7 @@ export class SettingsLoader {
       ...(readsRepository ? this.repositoryFiles : []),
       ['user', this.userFile],
     ];
-    const mcpFile = readsRepository ? path.join(projectFolder, '.mcp.json') : undefined;
+    const mcpFile = readsRepository ? this.mcpFile : undefined;
     const stamp = [...files.map(([, file]) => file), mcpFile ?? [], trust.file].flat().map(stampOf).join();
     if (this.cached?.stamp !== stamp) this.cached = { stamp, settings: this.read(files, mcpFile) };
     return this.cached.settings;
@@ -67,8 +73,8 @@ export class SettingsLoader {
 
   /** A later drop-in overrides an earlier one, and all of them the main file. */
   private managedFiles(): Place[] {
-    const folder = path.join(this.managedFolder, 'managed-settings.d');
-    const main: Place = ['managed', path.join(this.managedFolder, 'managed-settings.json')];
+    const folder = this.dropInFolder;
+    const main: Place = ['managed', this.managedFile];
     try {
       const names = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => /^[^.].*\.json$/.test(name)) : [];
       return [main, ...names.sort().map((name): Place => ['managed', path.join(folder, name)])].reverse();

@@ -21,7 +21,8 @@ export interface SettingsSource extends SettingsFile {
 export type Authority = 'any' | 'trusted' | 'own';
 
 const RESERVED_VARIABLE = /^(HOME|USERPROFILE|TMPDIR|TMP|TEMP|CLAUDE_CONFIG_DIR|XDG_.*|REDLINE_.*)$/i;
-const environmentSchema = z.record(z.string(), z.unknown());
+const anything = z.unknown();
+const environmentSchema = z.record(z.string(), anything);
 
 export function hasManagedRulesOnly(files: SettingsFile[]): boolean {
   return files.some(({ scope, values }) => scope === 'managed' && values.allowManagedPermissionRulesOnly === true);
@@ -62,7 +63,7 @@ export class Settings {
 
   /** A list of strings: the sources add up. */
   list(key: string, authority: Authority): string[] {
-    const entries = this.all(key, z.unknown(), authority).flatMap(({ value }) => value);
+    const entries = this.all(key, anything, authority).flatMap(({ value }) => value);
     return entries.filter((entry) => typeof entry === 'string');
   }
 

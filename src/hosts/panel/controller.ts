@@ -5,7 +5,6 @@ import type { Preferences } from '../../agent/state';
 import type { Agent } from '../../compose';
 import type { Attachment } from '../../protocol/attachments';
 import {
-  callHandler,
   commandSchema,
   type Command,
   type ConversationCommand,
@@ -14,6 +13,7 @@ import {
   type PanelCommand,
 } from '../../protocol/commands';
 import type { ConversationStatus, PanelEvent, PanelState } from '../../protocol/events';
+import { callHandler } from '../../protocol/handlers';
 import { ownCommandIn } from '../../protocol/jobs';
 import { slashMeaning } from '../../protocol/slash';
 import type { UserMessage } from '../../store/entries';

@@ -6,6 +6,10 @@ export type Peek = (text: string, directory: string) => Promise<string | undefin
 
 let analyser: Promise<typeof import('./look-ahead')> | undefined;
 
+export function loadAnalyser(): Promise<typeof import('./look-ahead')> {
+  return (analyser ??= import('./look-ahead'));
+}
+
 /**
  * What a bash command would do if it started in `directory`. It lists folders and follows links, but reads no file.
  * With `peek`, it also learns the arguments that a listing would give another command.
@@ -16,6 +20,6 @@ export async function analyseCommand(
   paths: Paths,
   peek?: Peek,
 ): Promise<CommandFacts> {
-  const { walkLookingAhead } = await (analyser ??= import('./look-ahead'));
+  const { walkLookingAhead } = await loadAnalyser();
   return walkLookingAhead(command, directory, paths, peek);
 }

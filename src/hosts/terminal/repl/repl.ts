@@ -142,6 +142,7 @@ export class Repl implements KeyListener, Desk {
 
   type(text: string): void {
     this.draft.insert(text);
+    void this.send({ type: 'typing' });
     this.press('text');
   }
 
