@@ -6,7 +6,7 @@ import type { ConversationEvent, ConversationStatus } from '../src/protocol/even
 import { MODE_LABELS } from '../src/protocol/modes';
 import { counted } from '../src/protocol/wording';
 import { MODIFIER } from './keys';
-import { spokenItem, spokenPrompt } from './spoken';
+import { asSentences, spokenItem, spokenPrompt } from './spoken';
 import { changes, status } from './state';
 
 /** What happens within this time is said in one breath. */
@@ -77,7 +77,7 @@ function breathe(): void {
     return line === calls[0] ? `${counted(calls.length, 'tool call')}.` : [];
   });
   gathered = [];
-  breaths.value = [...breaths.value, { id: ++breathCount, words: lines.join('\n') }];
+  breaths.value = [...breaths.value, { id: ++breathCount, words: asSentences(lines.join('\n')) }];
   setTimeout(() => (breaths.value = breaths.value.slice(1)), KEEP_MS);
 }
 

@@ -1,12 +1,20 @@
 // How the parts of a turn sound.
 import type { Item } from '../src/protocol/items';
 import type { Prompt } from '../src/protocol/prompts';
-import { shortened } from '../src/protocol/wording';
+import { counted, shortened } from '../src/protocol/wording';
 import { markdown, toNodes } from './markdown/html';
 
 const REPLY_CHARACTERS = 1500;
 const PROMPT_CHARACTERS = 600;
 const SUBJECT_CHARACTERS = 80;
+
+/** A voice pauses at a full stop, and not at the end of a line. */
+export function asSentences(text: string): string {
+  const lines = text.split('\n').map((line) => line.trim());
+  return lines
+    .flatMap((line) => (!line ? [] : /[\p{Terminal_Punctuation}…]$/u.test(line) ? line : `${line}.`))
+    .join(' ');
+}
 
 export function callQuestion(tool: string): string {
   return tool === 'Bash' ? 'Run this command?' : `Use ${tool}?`;
@@ -30,7 +38,9 @@ export function spokenItem(item: Item, logged = false): string | undefined {
     case 'tool': {
       if (item.state === 'waiting' || item.state === 'running') return undefined;
       const call = `${item.name} ${shortened(item.subject, SUBJECT_CHARACTERS)}`;
-      return [call, item.state !== 'done' && item.state, item.brief].filter(Boolean).join(', ');
+      const counts = item.diffs?.map(({ added, removed }) => `${counted(added, 'line')} added, ${removed} removed`);
+      const outcome = [item.state !== 'done' && item.state, item.brief ?? counts?.[0]].filter(Boolean);
+      return `${call}, ${outcome.join(', ') || 'done'}`;
     }
     default:
       return undefined;
@@ -41,7 +51,7 @@ export function spokenItem(item: Item, logged = false): string | undefined {
 function spokenReply(text: string): string {
   const blocks = markdown
     .lexer(text.slice(0, REPLY_CHARACTERS))
-    .map((token) => (token.type === 'code' ? 'Code block.' : toNodes(markdown.parser([token])).textContent.trim()));
+    .map((token) => (token.type === 'code' ? 'Code block.' : toNodes(markdown.parser([token])).textContent));
   if (text.length > REPLY_CHARACTERS) blocks.push('The rest is in the conversation.');
-  return blocks.filter(Boolean).join('\n');
+  return blocks.join('\n');
 }

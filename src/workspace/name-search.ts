@@ -24,8 +24,8 @@ export class NameSearch<Item extends { name: string }> {
   /** The best first. `more` count for this search only. */
   async search(query: string, limit: number, more: Item[] = []): Promise<Item[]> {
     const candidates = [...more, ...(await this.shortlist(query))];
-    const prepared = candidates.map((item) => ({ item, target: fuzzysort.prepare(item.name) }));
-    return fuzzysort.go(query, prepared, { key: 'target', limit, threshold: 0 }).map(({ obj }) => obj.item);
+    const prepared = candidates.map((item) => ({ item, target: fuzzysort.prepare(item.name.normalize()) }));
+    return fuzzysort.go(query.normalize(), prepared, { key: 'target', limit, threshold: 0 }).map(({ obj }) => obj.item);
   }
 
   private async shortlist(query: string): Promise<Item[]> {
@@ -50,7 +50,8 @@ function judgeFor(query: string): (entry: Entry<{ name: string }>) => number | u
   const last = pieces.at(-1) ?? '';
   return ({ item, folded, baseAt, unusual }) => {
     for (const word of words) {
-      if (!holdsInOrder(folded, word, 0)) return unusual && fuzzysort.single(query, item.name) ? 1 : undefined;
+      if (!holdsInOrder(folded, word, 0))
+        return unusual && fuzzysort.single(query.normalize(), item.name.normalize()) ? 1 : undefined;
     }
     const unbroken = pieces.every((piece) => folded.includes(piece));
     if (unbroken && folded.includes(last, baseAt)) return 0;

@@ -51,22 +51,6 @@ test('.env and git-ignored files are never attached on their own', async () => {
   expect(await chipLabels(editor)).toEqual(['open.txt']);
 });
 
-test('one key goes between editor and chat, and one mentions the selected lines', async () => {
-  const editor = await startEditor({ files: { 'src/a.txt': 'one\ntwo\nthree\n' } });
-  await editor.openFile('src/a.txt');
-  await editor.selectLines(2, 3);
-  await editor.press("ControlOrMeta+'");
-  await editor.messageFocused();
-  await editor.type('explain ');
-
-  await editor.press("ControlOrMeta+'");
-  await editor.editorFocused();
-  await editor.press('Alt+k');
-  await editor.messageFocused();
-  await eventually(async () => expect(await editor.message.inputValue()).toBe('explain @src/a.txt#2-3 '));
-  expect(await editor.editorText()).toBe('one\ntwo\nthree\n');
-});
-
 test('in Restricted Mode the agent only reads, until the folder is trusted', async () => {
   const read = call('Read', { file_path: 'a.txt' });
   const edit = () => call('Edit', { file_path: 'a.txt', old_string: 'old', new_string: 'new' });

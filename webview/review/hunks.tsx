@@ -26,7 +26,12 @@ export function Hunks({ diff, actions, onComment }: HunksProps): JSX.Element {
         <Lazy eager={at === 0} lines={group.reduce((sum, [, hunk]) => sum + heightOf(hunk), 0)}>
           {() =>
             group.map(([index, hunk]) => (
-              <div class="hunk" role="group" aria-label={`Hunk ${index + 1} of ${diff.hunks.length}`}>
+              <div
+                class="hunk"
+                role="group"
+                aria-label={`Hunk ${index + 1} of ${diff.hunks.length}`}
+                aria-description={`Line ${hunk.newLine}: ${hunk.added.length} added, ${hunk.removed.length} removed`}
+              >
                 <HunkLines hunk={hunk} path={diff.path} onComment={onComment} />
                 {actions && <div class="actions hunk-actions">{actions(index)}</div>}
               </div>
