@@ -1,10 +1,12 @@
 // Names and text beyond ASCII, and a drive letter in either case.
+import fs from 'node:fs';
 import { rgPath } from '@vscode/ripgrep';
 import { expect, test } from 'vitest';
 import { PathRules } from '../../src/agent/permissions/path-rules';
 import { MentionMenu } from '../../src/hosts/panel/mention-menu';
 import { eventually, startAgent, startProject } from '../support/agent';
 import { startTerminal } from '../support/terminal';
+import { read, write } from '../support/tools';
 
 async function start(files, options = {}) {
   const redline = await startAgent({ files, fakeOptions: { otherwise: 'Done.' }, ...options });
@@ -56,6 +58,14 @@ test('a path rule holds whichever case the drive letter has', () => {
     rule,
     undefined,
   ]);
+});
+
+test('a file that was read under one spelling of its folder can be edited under another', async () => {
+  const { at, turn, changes } = await start({ 'work/a.txt': 'one\n', 'work/b.txt': 'one\n' });
+  // Where there are no drive letters, a link is the second spelling.
+  fs.symlinkSync(at('work'), at('alias'));
+  await turn(read('alias/a.txt'), [write('work/a.txt', 'two\n'), write('work/b.txt', 'two\n')]);
+  expect(changes().map(({ label }) => label)).toEqual(['work/a.txt']);
 });
 
 test('the terminal chat edits by whole letters, and its cursor counts columns', { timeout: 90_000 }, async () => {
