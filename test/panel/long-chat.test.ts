@@ -43,7 +43,8 @@ test('after 2,000 messages, one more posts, draws and saves only itself, and a r
   const log = agent.store.log('long');
   await log.createWith(root, 'Long', Array.from({ length: 500 }, (_, n) => turn(n)).flat());
   await controller.receive({ type: 'openConversation', id: 'long' });
-  await shows('Answer 499.');
+  // The last screenful comes first, and this row only with all the others.
+  await shows('Answer 485.');
   await page.evaluate(
     'globalThis.posted = 0; addEventListener("message", ({ data }) => (posted += JSON.stringify(data).length))',
   );
