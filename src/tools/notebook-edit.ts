@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { hashOf } from '../workspace/comparison';
 import type { Workspace } from '../workspace/workspace';
+import { editCall } from './edit-call';
 import { defineTool, type Tool } from './tool';
 
 export function notebookEditTool({ paths, staged }: Workspace): Tool {
@@ -16,25 +17,17 @@ export function notebookEditTool({ paths, staged }: Workspace): Tool {
       edit_mode: z.enum(['replace', 'insert', 'delete']).optional(),
     }),
     prepare({ notebook_path, ...edit }) {
-      const file = paths.resolve(notebook_path);
-      const path = file.real;
-      const label = paths.label(path);
-      return {
-        subject: label,
-        path,
-        access: { edits: [file] },
-        async run({ seenHash }) {
-          const before = (await staged.read(path))?.text;
-          if (before === undefined) throw new Error(`${label} does not exist. Create it with Write.`);
-          // A whole cell is replaced, so an older reading could lose what the user has written since.
-          if (seenHash(path) !== hashOf(before))
-            throw new Error(`${seenHash(path) ? 'It has changed. ' : ''}Read ${label} before you edit it.`);
-          const { editCell } = await import('./media/notebook-cells');
-          const { after, remark } = editCell(before, edit);
-          if (after === before) return { content: 'The cell already holds this source.', brief: 'unchanged' };
-          return { content: remark, edits: [{ path, before, after }], seen: { path, text: after } };
-        },
-      };
+      return editCall(paths, notebook_path, async ({ path, label }, { seenHash }) => {
+        const before = (await staged.read(path))?.text;
+        if (before === undefined) throw new Error(`${label} does not exist. Create it with Write.`);
+        // A whole cell is replaced, so an older reading could lose what the user has written since.
+        if (seenHash(path) !== hashOf(before))
+          throw new Error(`${seenHash(path) ? 'It has changed. ' : ''}Read ${label} before you edit it.`);
+        const { editCell } = await import('./media/notebook-cells');
+        const { after, remark } = editCell(before, edit);
+        if (after === before) return { content: 'The cell already holds this source.', brief: 'unchanged' };
+        return { content: remark, edits: [{ path, before, after }], seen: { path, text: after } };
+      });
     },
   });
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { hashOf } from '../workspace/comparison';
 import type { Workspace } from '../workspace/workspace';
+import { editCall } from './edit-call';
 import { replaceWhole } from './text/replace';
 import { defineTool, type Tool } from './tool';
 import { refuseFolderName } from './whole-file';
@@ -13,36 +14,28 @@ export function writeTool({ paths, staged }: Workspace): Tool {
     schema: z.object({ file_path: z.string().min(1), content: z.string() }),
     prepare({ file_path, content }) {
       refuseFolderName(file_path);
-      const file = paths.resolve(file_path);
-      const path = file.real;
-      const label = paths.label(path);
-      return {
-        subject: label,
-        path,
-        access: { edits: [file] },
-        async run({ seenHash, unreadOf }) {
-          const current = await staged.read(path);
-          if (current?.format.binary) throw new Error(`${label} is a binary file.`);
-          if (current?.text && seenHash(path) !== hashOf(current.text)) {
-            const problem = seenHash(path) ? 'has changed since you read it' : 'already exists';
-            throw new Error(`${label} ${problem}. Read it before you replace it.`);
-          }
-          const [unread] = unreadOf(path);
-          if (current?.text && unread) {
-            throw new Error(
-              `You have not seen all of ${label}, so this could drop some of it. Use Edit, or Read on from offset ` +
-                `${unread[0]}. If lines are too long to read and nothing is to stay, Delete it first.`,
-            );
-          }
-          const after = current ? replaceWhole(current.text, content.replace(/^\ufeff/, '')) : content;
-          if (after === current?.text) return { content: `${label} already holds this text.`, brief: 'unchanged' };
-          return {
-            content: '',
-            edits: [{ path, before: current?.text ?? null, after }],
-            seen: { path, text: after, unread: [] },
-          };
-        },
-      };
+      return editCall(paths, file_path, async ({ path, label }, { seenHash, unreadOf }) => {
+        const current = await staged.read(path);
+        if (current?.format.binary) throw new Error(`${label} is a binary file.`);
+        if (current?.text && seenHash(path) !== hashOf(current.text)) {
+          const problem = seenHash(path) ? 'has changed since you read it' : 'already exists';
+          throw new Error(`${label} ${problem}. Read it before you replace it.`);
+        }
+        const [unread] = unreadOf(path);
+        if (current?.text && unread) {
+          throw new Error(
+            `You have not seen all of ${label}, so this could drop some of it. Use Edit, or Read on from offset ` +
+              `${unread[0]}. If lines are too long to read and nothing is to stay, Delete it first.`,
+          );
+        }
+        const after = current ? replaceWhole(current.text, content.replace(/^\ufeff/, '')) : content;
+        if (after === current?.text) return { content: `${label} already holds this text.`, brief: 'unchanged' };
+        return {
+          content: '',
+          edits: [{ path, before: current?.text ?? null, after }],
+          seen: { path, text: after, unread: [] },
+        };
+      });
     },
   });
 }
