@@ -158,3 +158,24 @@ test.each(['result', 'toolEnd'])('MCP servers and their children end when the lo
   for (const pid of pids.slice(0, process.platform === 'linux' ? 3 : 2))
     await eventually(() => expect(isAlive(pid)).toBe(false));
 });
+
+test('a custom tool gets only input that fits its schema, and a faulty schema is refused', async () => {
+  const calls = [{ number: '7' }, {}, { number: 7 }].map((input) => call('Ticket', input));
+  const { run, fake } = await start({ script: [calls, 'Done.'] });
+  const inputSchema = {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    type: 'object',
+    properties: { number: { type: 'integer' } },
+    required: ['number'],
+  };
+  const given = [];
+  const tool = { name: 'Ticket', description: 'Get one.', inputSchema, run: (input) => `${given.push(input)}` };
+  await run({ customTools: [tool] });
+  expect(given).toEqual([{ number: 7 }]);
+  expect(fake.resultOf(calls[0])).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('number must be integer'),
+  });
+  const faulty = { ...tool, inputSchema: { properties: { number: { type: 'int' } } } };
+  await expect(run({ customTools: [faulty] })).rejects.toThrow('The inputSchema of Ticket');
+});

@@ -31,7 +31,7 @@ export interface QueryOptions {
 export interface CustomTool {
   name: string;
   description: string;
-  /** A JSON Schema of an object. The input is not checked against it. */
+  /** A JSON Schema of an object. Input that does not fit goes back to the model. `format` is not checked. */
   inputSchema: Record<string, unknown>;
   /** What it returns, or the message of what it throws, goes to the model. */
   run: (input: Record<string, unknown>, context: { signal: AbortSignal }) => string | Promise<string>;

@@ -12,7 +12,7 @@ import { standaloneHost } from '../standalone';
 import { applyPermissions } from '../terminal/unattended';
 import { Approver } from './approver';
 import { eventTranslator } from './events';
-import type { CustomTool, QueryEvent, QueryOptions, QueryResult } from './index';
+import type { QueryEvent, QueryOptions, QueryResult } from './index';
 
 const words = z.string().min(1);
 const callable = z.custom((value) => typeof value === 'function', 'Expected a function');
@@ -41,6 +41,7 @@ export async function* runQuery(options: QueryOptions, interrupted: AbortSignal)
   if (!checked.success) throw new TypeError(`query: ${z.prettifyError(checked.error)}`);
   const { cwd = '.', env = process.env, allowedTools: allow, disallowedTools: deny, approve, resume } = options;
   if (!statOf(cwd)?.isDirectory()) throw new Error(`${path.resolve(cwd)} is not a folder.`);
+  const ownTools = options.customTools?.map((await import('./custom-tool')).asTool) ?? [];
   const agent = new Agent({
     ...standaloneHost(path.resolve(cwd), env, approve !== undefined),
     commandLine: { permissions: { allow, deny } },
@@ -55,7 +56,9 @@ export async function* runQuery(options: QueryOptions, interrupted: AbortSignal)
     const remarks = await applyPermissions(agent, conversation, permissions);
     yield { type: 'start', conversationId: conversation.id };
     if (remarks.length > 0) yield { type: 'notice', level: 'info', text: remarks.join('\n') };
-    play(conversation, options, AbortSignal.any([interrupted, left.signal]), (event) => events.write(event)).then(
+    play(conversation, options, ownTools, AbortSignal.any([interrupted, left.signal]), (event) =>
+      events.write(event),
+    ).then(
       (result) => events.end(result),
       (error: unknown) => events.destroy(error as Error),
     );
@@ -68,13 +71,14 @@ export async function* runQuery(options: QueryOptions, interrupted: AbortSignal)
 
 async function play(
   conversation: Conversation,
-  { prompt, model, tools, customTools = [], approve }: QueryOptions,
+  { prompt, model, tools, approve }: QueryOptions,
+  ownTools: Tool[],
   signal: AbortSignal,
   emit: (event: QueryEvent) => void,
 ): Promise<QueryResult> {
   const { view, toolbox } = conversation;
-  toolbox.add(customTools.map(asTool));
-  if (tools) toolbox.limitTo([...tools, ...customTools.map(({ name }) => name)]);
+  toolbox.add(ownTools);
+  if (tools) toolbox.limitTo([...tools, ...ownTools.map(({ name }) => name)]);
   if (model) await conversation.handle({ type: 'setModel', model });
   const translate = eventTranslator(view);
   conversation.subscribe((event) => {
@@ -92,20 +96,4 @@ async function play(
   const status = signal.aborted ? 'interrupted' : view.status.unfinished ? 'failed' : 'done';
   const text = items.findLast(({ kind }) => kind === (status === 'failed' ? 'notice' : 'reply'))?.text ?? '';
   return { type: 'result', conversationId: conversation.id, status, text, costUsd: view.status.costUsd };
-}
-
-function asTool({ name, description, inputSchema, run }: CustomTool): Tool {
-  return {
-    name,
-    description,
-    schema: inputSchema,
-    prepare: (input) => ({
-      subject: JSON.stringify(input),
-      access: {},
-      async run({ signal }) {
-        const stopped = once(signal, 'abort').then(() => Promise.reject(signal.reason as Error));
-        return { content: String(await Promise.race([run(input as Record<string, unknown>, { signal }), stopped])) };
-      },
-    }),
-  };
 }
