@@ -46,7 +46,7 @@ const AFTER_NAME = /(?:#|\]\(|[|。，、）]).*|(?:['’]s)?[.,;:!?)\]*_"'”]{
 const MAX_RULE_ENTRIES = 2000;
 /** All instructions together. They are sent again after each compaction, so more would leave no way to go on. */
 const MAX_CHARACTERS = 1_000_000;
-/** The first group with a file in the folder counts. */
+/** The first group with a file in the folder that is not blank counts. */
 const NAME_GROUPS = [['CLAUDE.md', '.claude/CLAUDE.md'], ['AGENTS.md', '.claude/AGENTS.md'], ['AGENT.md']];
 
 /** One look at the instruction files. It grows as files are touched, and reads none twice. */
@@ -86,7 +86,9 @@ export class Scan {
     // On the way down to most projects lies the home folder, whose `.claude` is the user's and was added as such.
     const ownsClaude = exists(at('.claude')) && realPath(at('.claude')) !== realPath(this.options.claudeHome);
     const has = (name: string): boolean => (ownsClaude || !name.startsWith('.claude/')) && exists(at(name));
-    const names = NAME_GROUPS.find((group) => group.some(has))?.filter(has) ?? [];
+    const groups = NAME_GROUPS.map((group) => group.filter(has)).filter((group) => group.length > 0);
+    while (groups.length > 1 && (await Promise.all(groups[0]!.map(at).map(isBlank))).every(Boolean)) groups.shift();
+    const [names = []] = groups;
     const local = at('CLAUDE.local.md');
     if (names.length === 0 && !ownsClaude && !exists(local)) return;
 
@@ -218,6 +220,14 @@ export class Scan {
     this.options.warn(`${name} is left out of the instructions. ${cause}`);
     return false;
   }
+}
+
+/** One that cannot be read is not, so that the cause is reported. */
+function isBlank(file: string): Promise<boolean> {
+  return readText(file).then(
+    (text = '') => readMarkdown(text).text === '',
+    () => false,
+  );
 }
 
 function exists(file: string): boolean {

@@ -39,6 +39,8 @@ test('files stack from the most general to the most particular', async () => {
 test.each([
   [{ 'AGENTS.md': 'SAY_agents', 'AGENT.md': 'SAY_agent', 'CLAUDE.local.md': 'SAY_local' }, ['agents', 'local']],
   [{ 'AGENT.md': 'SAY_agent' }, ['agent']],
+  [{ 'CLAUDE.md': '', 'AGENTS.md': 'SAY_agents' }, ['agents']],
+  [{ '.claude/CLAUDE.md': '\ufeff\r\n<!-- later -->\r\n', 'AGENTS.md': ' ', 'AGENT.md': 'SAY_agent' }, ['agent']],
   [{ 'CLAUDE.md': '@AGENTS.md', 'AGENTS.md': 'SAY_agents' }, ['agents']],
   [{ 'CLAUDE.md': Buffer.from('\ufeffSAY_wide\r\n', 'utf16le') }, ['wide']],
 ])('%j', async (files, words) => expect((await saidAtFirst({ files })).words).toEqual(words));
