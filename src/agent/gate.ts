@@ -32,6 +32,8 @@ export interface GateOptions extends AutoParts, SurveyTools {
   review: Review;
   prompts: Prompts;
   permissions: Permissions;
+  /** While this holds, a person is asked in place of the classifier, which would be sent the waiting messages. */
+  holdsUnscreened: () => boolean;
   /** Whether there is a person to ask. */
   interactive: boolean;
 }
@@ -106,7 +108,7 @@ export class Gate {
 
     const open =
       decision.verdict === 'allow' || (decision.verdict === 'classify' && progress.passed) ? undefined : decision;
-    if (open?.verdict === 'classify' && !journal.state.permissions.autoPaused) {
+    if (open?.verdict === 'classify' && !journal.state.permissions.autoPaused && !this.options.holdsUnscreened()) {
       prompts.close(call.id);
       const { verdict, reason } = await judge(this.options, request, policy, await permissions.settings(), signal);
       // What the user said meanwhile may be "don't".

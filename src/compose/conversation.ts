@@ -190,6 +190,7 @@ export async function openConversation(
     fileWatch,
     mayQuote,
     gate: new Gate({
+      holdsUnscreened: () => admission.holdsUnscreened(),
       journal,
       review,
       prompts,
