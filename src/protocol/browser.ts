@@ -13,10 +13,12 @@ export interface NumberedCommand {
   command: unknown;
 }
 
-/** `received` is the number of the last command that arrived. With no events, it is a heartbeat. */
+/** `received` is the number of the last command that arrived. With nothing else, it is a heartbeat. */
 export interface Delivery {
   received: number;
   events?: PanelEvent[];
+  /** A file for the browser to save. */
+  download?: { name: string; text: string };
 }
 
 export const HEARTBEAT_MS = 15_000;

@@ -1,5 +1,6 @@
 // `redline serve`, as a real process, in a real browser of a phone's width.
 import { once } from 'node:events';
+import fs from 'node:fs';
 import http from 'node:http';
 import net from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
@@ -76,7 +77,7 @@ test('read, edit, approve, run and resume, through a tunnel that breaks', async 
   await shows('Run this command?');
   expect(read('a.txt')).toBe('old\n');
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
-  const editorOnly = page.getByRole('button', { name: /^(Open|Review all|Insert|Apply as|Export)/ });
+  const editorOnly = page.getByRole('button', { name: /^(Open|Review all|Insert|Apply as)/ });
   expect(await editorOnly.count()).toBe(0);
   await button('Accept all').click();
   await button('Allow').click();
@@ -93,6 +94,16 @@ test('read, edit, approve, run and resume, through a tunnel that breaks', async 
   await page.reload();
   await shows('All done.');
   expect(fake.whole().match(/Sent while cut off/g)).toHaveLength(1);
+
+  const downloaded = async (act) => {
+    const [download] = await Promise.all([page.waitForEvent('download'), act()]);
+    return [download.suggestedFilename(), fs.readFileSync(await download.path(), 'utf8')];
+  };
+  const exported = await downloaded(() => say('/export'));
+  expect(exported).toEqual(['Fix it.md', expect.stringMatching(/^# Fix it\n.*Still here\.\n$/s)]);
+  await button('History').click();
+  await page.locator('.entry').first().hover();
+  expect(await downloaded(() => button('Export as Markdown').click())).toEqual(exported);
   child.kill('SIGINT');
   expect((await finished).code).toBe(0);
 });

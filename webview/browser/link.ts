@@ -5,6 +5,7 @@ import type { PanelEvent } from '../../src/protocol/events';
 export interface LinkOptions {
   hello: () => Hello;
   receive: (events: PanelEvent[]) => void;
+  save: (file: NonNullable<Delivery['download']>) => void;
   /** Hears what is wrong, or an empty text when nothing is. */
   report: (trouble: string) => void;
 }
@@ -35,11 +36,12 @@ export class Link {
       this.send({ type: 'ready' });
     };
     socket.onmessage = ({ data }) => {
-      const { received, events } = JSON.parse(data as string) as Delivery;
+      const { received, events, download } = JSON.parse(data as string) as Delivery;
       this.unconfirmed = this.unconfirmed.filter(({ number }) => number > received);
       this.expectWord();
       this.options.report('');
       if (events) this.options.receive(events);
+      if (download) this.options.save(download);
     };
     socket.onclose = ({ code }) => this.lost(code);
     this.expectWord();

@@ -22,6 +22,12 @@ const link = new Link({
     conversationId: sessionStorage.getItem('conversation') ?? undefined,
   }),
   receive: (data) => window.dispatchEvent(new MessageEvent('message', { data })),
+  save({ name, text }) {
+    const href = URL.createObjectURL(new Blob([text], { type: 'text/markdown' }));
+    Object.assign(document.createElement('a'), { href, download: name }).click();
+    // Some browsers fetch it only once the user has agreed.
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  },
   report: (trouble) => (document.getElementById('connection')!.textContent = trouble),
 });
 

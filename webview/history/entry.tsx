@@ -74,13 +74,7 @@ export function EntryRow({
             )}
             <IconButton icon="edit" label="Rename" onClick={() => setQuestion('rename')} />
             <IconButton icon="repo-forked" label="Fork" onClick={() => switchBy({ type: 'forkConversation', id })} />
-            {hasEditor && (
-              <IconButton
-                icon="export"
-                label="Export as Markdown"
-                onClick={() => send({ type: 'exportMarkdown', id })}
-              />
-            )}
+            <IconButton icon="export" label="Export as Markdown" onClick={() => send({ type: 'exportMarkdown', id })} />
             <IconButton icon="trash" label="Delete…" onClick={() => setQuestion('delete')} />
           </div>
         )}

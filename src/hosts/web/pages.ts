@@ -5,6 +5,7 @@ import { HEARTBEAT_MS, WRONG_TOKEN, type Delivery, type Hello, type NumberedComm
 import type { Handlers, HostCommand } from '../../protocol/commands';
 import { PanelController, type Remembered } from '../panel/controller';
 import type { OpenConversations } from '../panel/conversations';
+import { markdownOf } from '../panel/export';
 import type { Guard } from './guard';
 
 interface Page {
@@ -26,7 +27,7 @@ const helloSchema: z.ZodType<Hello> = z.object({
 const commandSchema: z.ZodType<NumberedCommand> = z.object({ number: z.int(), command: z.unknown() });
 
 /** The page itself opens links and copies code. */
-const HOST_HANDLERS: Handlers<HostCommand> = {
+const HOST_HANDLERS: Omit<Handlers<HostCommand>, 'exportMarkdown'> = {
   focusChanged: () => {},
   openFile: needsEditor('Opening a file'),
   openDiff: needsEditor('The diff editor'),
@@ -35,7 +36,6 @@ const HOST_HANDLERS: Handlers<HostCommand> = {
   previewHtml: needsEditor('Previewing a page'),
   openInTerminal: needsEditor('Opening a terminal'),
   openInTab: needsEditor('Opening a tab'),
-  exportMarkdown: needsEditor('Exporting'),
   connect: needsEditor('Entering a key'),
 };
 
@@ -98,18 +98,24 @@ export class Pages {
       controller: new PanelController({
         agent: this.agent,
         conversations: this.conversations,
-        hostHandlers: HOST_HANDLERS,
-        post: (events) => deliver(page, events),
+        hostHandlers: { ...HOST_HANDLERS, exportMarkdown: ({ id }) => this.export(page, id) },
+        post: (events) => deliver(page, { events }),
         remembered: { conversationId, preferences: this.preferences },
         remember: ({ preferences }) => (this.preferences = preferences),
       }),
     };
     return page;
   }
+
+  private async export(page: Page, id = page.controller.shownStatus!.id): Promise<void> {
+    const text = await markdownOf(this.agent, id);
+    // The browser replaces whatever a file's name cannot hold.
+    deliver(page, { download: { name: `${this.agent.library.saved(id).title}.md`, text } });
+  }
 }
 
-function deliver({ socket, received }: Page, events?: Delivery['events']): void {
-  socket?.send(JSON.stringify({ received, events } satisfies Delivery));
+function deliver({ socket, received }: Page, news?: Omit<Delivery, 'received'>): void {
+  socket?.send(JSON.stringify({ received, ...news } satisfies Delivery));
 }
 
 function parse<Value>(schema: z.ZodType<Value>, data: Buffer): Value | undefined {
