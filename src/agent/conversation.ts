@@ -135,6 +135,10 @@ export class Conversation {
     return this.parts.mcp;
   }
 
+  get team(): Team {
+    return this.parts.team;
+  }
+
   get toolbox(): Toolbox {
     return this.parts.toolbox;
   }

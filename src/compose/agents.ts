@@ -118,6 +118,7 @@ function composeLoop(
     toolbox,
     problems: undefined,
     admission: undefined,
+    preloadSkills: (names, signal) => skills.preload(names, loop, signal),
     hooks: parent.hooks.forAgent({ journal, agent, directory: () => workspace.shell.directory }),
     gate: parent.gate.forAgent({ name: item.name, journal, worktree: record.worktree }),
     gatherContext: contextGatherer({ ...gathering, journal }, [], (places) => [

@@ -35,6 +35,8 @@ export interface AgentDefinition {
   /** Whatever the mode, it neither edits nor runs a command that could write. */
   readOnly?: boolean;
   omitsInstructions?: boolean;
+  /** Their texts go with its task. */
+  skills?: string[];
   /** A repository's are left out until they are trusted. */
   hooks?: Hook[];
 }
@@ -70,7 +72,7 @@ const MAX_DESCRIPTION_CHARACTERS = 1536;
 const MAX_DEPTH = 5;
 const FIELDS = (
   'name description tools disallowedTools model effort maxTurns background isolation permissionMode omitClaudeMd ' +
-  'color hooks'
+  'color hooks skills'
 ).split(' ');
 
 /** Reads the files afresh, from disk only. A broken one costs nothing but itself. */
@@ -171,6 +173,7 @@ async function readAgent(
     tools: toolNames(fields, 'tools'),
     toolsLine: fieldLine(saved, 'tools'),
     disallowedTools: toolNames(fields, 'disallowedTools'),
+    skills: fields.list('skills', /[,\s]/),
     model: fields.text('model')?.trim(),
     effort: oneOf('effort', EFFORTS),
     maxTurns: maxTurns >= 1 ? maxTurns : undefined,

@@ -41,12 +41,9 @@ export async function ignoredSettings(source: SettingsSource): Promise<ConfigPro
 }
 
 /** `folders` are `.claude` folders. */
-export function ignoredFiles(folders: string[], managedFolder: string): ConfigProblem[] {
+export function ignoredFiles(folders: string[]): ConfigProblem[] {
   const warning = (file: string, cause: string): ConfigProblem => ({ level: 'warning', file, cause });
-  const unsupported = [
-    path.join(managedFolder, 'managed-mcp.json'),
-    ...folders.map((folder) => path.join(folder, 'output-styles')),
-  ];
+  const unsupported = folders.map((folder) => path.join(folder, 'output-styles'));
   const misplaced = folders
     .map((folder) => path.join(folder, 'skills'))
     .flatMap((skills) => namesIn(skills).map((name) => path.join(skills, name)))

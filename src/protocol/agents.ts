@@ -20,6 +20,10 @@ export interface AgentItem {
   text: string;
 }
 
+export function callIdOf({ id }: AgentItem): string {
+  return id.slice(agentItemId('').length);
+}
+
 export function agentItemId(callId: string): string {
   return `agent-${callId}`;
 }

@@ -1,7 +1,7 @@
 /** Where the user can save a server. */
 export const SAVED_SCOPES = ['local', 'project', 'user'] as const;
 export type SavedScope = (typeof SAVED_SCOPES)[number];
-export type McpScope = SavedScope | 'commandLine' | 'plugin';
+export type McpScope = SavedScope | 'managed' | 'commandLine' | 'plugin';
 
 export type McpState = 'connecting' | 'connected' | 'failed' | 'needsSignIn' | 'disabled' | 'untrusted' | 'blocked';
 

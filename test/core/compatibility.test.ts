@@ -84,7 +84,6 @@ test('/doctor names each setting, file, command and tool that has no effect', as
       '.claude/commands/plan.md': 'Plan.',
       '.claude/commands/review.md': 'Review.',
       '.claude/agents/a.md': markdown('name: a\ndescription: A\ntools: Read, Bsh, TodoWrite, Skill, mcp__late'),
-      '../managed/managed-mcp.json': {},
     },
   });
   writeFiles(redline.home, {
@@ -105,7 +104,6 @@ test('/doctor names each setting, file, command and tool that has no effect', as
       /^settings.json Line 5: "disableAllHooks" .* true or false/,
       /^settings.json Line 6: "allowManagedHooksOnly" .* managed/,
       /^settings.json Line 8: "permissions.denied"/,
-      /^managed-mcp.json .* does not support/,
       /^output-styles .* does not support/,
       /^flat.md .* not loaded/,
       /^group .* not loaded/,

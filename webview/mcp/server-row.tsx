@@ -18,6 +18,7 @@ const STATES: Record<McpState, { icon: string; name: string }> = {
   blocked: { icon: 'lock', name: 'Blocked' },
 };
 const SCOPE_NAMES: Record<McpScope, string> = {
+  managed: 'Managed',
   local: 'Local',
   project: 'Project',
   user: 'User',

@@ -40,7 +40,7 @@ export async function agentFiles({ agents: load, hasTool, paths }: ReportFacts):
 export async function ignoredParts({ settings, claudeHome, paths }: ReportFacts): Promise<ReportRow[]> {
   const keys = await Promise.all((await settings.load()).sources.map(ignoredSettings));
   const folders = new Set([claudeHome, ...paths.roots.map((root) => path.join(root, '.claude'))]);
-  return rowsOf([...keys.flat(), ...ignoredFiles([...folders], settings.managedFolder)], paths);
+  return rowsOf([...keys.flat(), ...ignoredFiles([...folders])], paths);
 }
 
 function rowsOf(problems: ConfigProblem[], paths: Paths): ReportRow[] {

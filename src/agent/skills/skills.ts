@@ -1,10 +1,10 @@
 import type { Extensions, SkillSet } from '../../context/extensions';
 import type { Hook } from '../../context/hooks';
 import type { Skill } from '../../context/skills';
-import { reminder } from '../../context/tags';
+import { reminder, tagged } from '../../context/tags';
 import { modelInfo } from '../../protocol/models';
 import { parseSlash } from '../../protocol/slash';
-import { listed } from '../../protocol/wording';
+import { listed, messageOf } from '../../protocol/wording';
 import type { ContextItem, UserMessage } from '../../store/entries';
 import { skillTool, type FoundSkill } from '../../tools/skill';
 import type { Tool } from '../../tools/tool';
@@ -76,15 +76,33 @@ export class Skills {
   tool(loop = this.options.loop): Tool {
     return skillTool(async (name): Promise<FoundSkill> => {
       await this.refresh();
-      const skill = named(this.forModel, name);
-      if (skill) {
-        const load: FoundSkill['load'] = (argument, signal) => this.load({ skill, argument, loop: loop(), signal });
-        return { name: skill.name, grants: grantsOf(skill), load };
-      }
-      if (named(this.found.skills, name)) throw new Error(`Only the user can start /${name}. Do not imitate it.`);
-      const names = this.forModel.map((each) => each.name);
-      throw new Error(`There is no skill named ${name}. There are: ${listed(names, 50) || 'none'}.`);
+      const skill = this.forModelNamed(name);
+      const load: FoundSkill['load'] = (argument, signal) => this.load({ skill, argument, loop: loop(), signal });
+      return { name: skill.name, grants: grantsOf(skill), load };
     });
+  }
+
+  /** Tells a subagent the texts of these skills. Nobody is asked, so they bring neither permissions nor hooks. */
+  async preload(names: string[], loop: DispatchOptions, signal: AbortSignal): Promise<void> {
+    const { journal } = this.options;
+    const { expandSkill } = await import('./expand');
+    await this.refresh();
+    for (const name of new Set(names)) {
+      try {
+        const skill = { ...this.forModelNamed(name), allowedTools: [], disallowedTools: [] };
+        const { text, use } = await expandSkill(await this.completed({ skill, argument: '', loop, signal }));
+        // The record opens the skill's folder for reading, but would also put its hooks in force.
+        if (skill.hooks.length === 0)
+          journal.record({ type: 'skillUsed', use: { ...use, model: undefined, effort: undefined } });
+        loop.journal.record({
+          type: 'note',
+          text: `This skill is loaded already:\n${tagged('skill', text, { name })}`,
+        });
+      } catch (error) {
+        signal.throwIfAborted();
+        journal.notify('warning', `An agent starts without its skill ${name}. ${messageOf(error)}`);
+      }
+    }
   }
 
   typedIn(text: string): Skill | undefined {
@@ -122,6 +140,14 @@ export class Skills {
 
   private get forModel(): Skill[] {
     return this.found.skills.filter(({ forModel }) => forModel);
+  }
+
+  private forModelNamed(name: string): Skill {
+    const skill = named(this.forModel, name);
+    if (skill) return skill;
+    if (named(this.found.skills, name)) throw new Error(`Only the user can start /${name}. Do not imitate it.`);
+    const names = this.forModel.map((each) => each.name);
+    throw new Error(`There is no skill named ${name}. There are: ${listed(names, 50) || 'none'}.`);
   }
 
   private async load(wanted: Pick<Expansion, 'skill' | 'argument' | 'loop' | 'signal'>): Promise<string> {

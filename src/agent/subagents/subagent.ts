@@ -12,6 +12,7 @@ import { systemPromptOf } from './prompt';
 /** A subagent's own loop: its journal, tools, gate and shell, beside what it shares with the conversation. */
 export interface Loop extends TurnOptions {
   workspace: Workspace;
+  preloadSkills: (names: string[], signal: AbortSignal) => Promise<void>;
 }
 
 export interface Ending {
@@ -64,8 +65,10 @@ export class Subagent {
     const unsubscribe = this.parent.journal.onEntry((entry) => this.hearParent(entry));
     try {
       await this.openLog(journal);
-      if (!journal.state.prefix)
+      if (!journal.state.prefix) {
         journal.record({ type: 'prefix', system: systemPromptOf(definition), tools: toolbox.definitions() });
+        if (definition.skills) await loop.preloadSkills(definition.skills, this.signal);
+      }
       journal.onEntry((entry) => this.hearOwn(entry));
       journal.subscribe((event) => event.type === 'item' && event.item.kind === 'tool' && this.showCall(event.item));
       journal.record({ type: 'user', message: { text: task, attachments: [], chips: [] } });

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import type { AgentCatalog, AgentDefinition } from '../../context/agents';
 import { DEFAULT_AGENT } from '../../context/agents-built-in';
 import { tagged } from '../../context/tags';
-import { agentItemId, type AgentItem } from '../../protocol/agents';
+import { agentItemId, callIdOf, type AgentItem } from '../../protocol/agents';
 import { modelInfo } from '../../protocol/models';
 import { messageOf, shortened } from '../../protocol/wording';
 import type { AgentRecord, KnownAgent } from '../../store/agents';
+import type { Entry } from '../../store/entries';
 import { MAIN_AGENT, type Delegation, type Messaging, type Task } from '../../tools/agents';
 import type { ToolOutcome } from '../../tools/tool';
 import type { Background } from '../background';
@@ -29,6 +30,8 @@ const DEEDS = { done: 'has finished', failed: 'failed', stopped: 'stopped' };
 
 /** A conversation's subagents. */
 export class Team {
+  /** Hears each fact that a subagent logs, with the id of the call that started it. */
+  onEntry?: (entry: Entry, callId: string) => void;
   private readonly running = new Map<string, Subagent>();
 
   constructor(private readonly options: TeamOptions) {}
@@ -155,7 +158,9 @@ export class Team {
     const { worktrees, composeLoop } = this.options;
     const { worktree, isolated } = agent.record;
     if (worktree) await worktrees.ensure(worktree);
-    const ending = await agent.run(composeLoop(agent, definition), definition, task);
+    const loop = composeLoop(agent, definition);
+    loop.journal.onEntry((entry) => this.onEntry?.(entry, callIdOf(agent.item)));
+    const ending = await agent.run(loop, definition, task);
     if (!worktree || !isolated) return ending;
     const outcome = await worktrees.finish(worktree, { bringBack: ending.state === 'done', remove: true });
     return { ...ending, report: `${ending.report}\n\n${outcome}` };

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import picomatch from 'picomatch';
@@ -24,6 +25,7 @@ export interface PluginServers {
 export interface McpPlaces {
   /** `~/.claude.json` */
   userFile: string;
+  managedFolder: string;
   /** Absent when no folder is open. */
   folder?: string;
   /** From `--mcp-config`: each a file or JSON. With `only`, no other server counts. */
@@ -95,7 +97,7 @@ export function parseObject(text: string): Values {
 
 /** One entry a name: that of the strongest source, whole. */
 export async function loadServers(
-  { userFile, folder, flags, restricted }: McpPlaces,
+  { userFile, managedFolder, folder, flags, restricted }: McpPlaces,
   settings: Settings,
   plugins: PluginServers[],
 ): Promise<{ entries: ServerEntry[]; problems: McpStatus['problems'] }> {
@@ -112,6 +114,13 @@ export async function loadServers(
   const user = await read(userFile, async () => (await textOf(userFile)) ?? '');
   const projects = projectKeys(folder).map((key) => ['projects', key]);
   const sources: Source[] = [];
+  const managedFile = path.join(managedFolder, 'managed-mcp.json');
+  // Even one that cannot be read shuts the others out.
+  const isManaged = fs.existsSync(managedFile);
+  if (isManaged) {
+    const values = await read(managedFile, async () => (await textOf(managedFile)) ?? '');
+    sources.push({ scope: 'managed', file: managedFile, values, keys: serverKeysIn(values) });
+  }
   for (const config of flags?.configs ?? []) {
     const file = config.trimStart().startsWith('{') ? '' : path.resolve(folder ?? '', config);
     const values = await read(file, async () => (file ? ((await textOf(file)) ?? missing()) : config));
@@ -131,6 +140,8 @@ export async function loadServers(
 
   const listed = (key: string): unknown[] => projects.flatMap((keys) => valueUnder(user, [...keys, key]));
   const heldBack = ({ name, scope, file, definition }: ServerEntry): ServerEntry['held'] => {
+    if (isManaged && scope !== 'managed')
+      return { state: 'blocked', error: `Only the servers in ${managedFile} may run.` };
     if (
       scope === 'project' &&
       settings.untrusted.some((item) => item.file === file && item.text.startsWith(`${name}:`))

@@ -38,6 +38,7 @@ export class RunRecord {
     this.conversationId = conversation.id;
     conversation.onEntry((entry) => this.hear(entry));
     if (this.options.format === 'text') return;
+    conversation.team.onEntry = (entry, callId) => this.relay(entry, callId);
     const { model, mode, mcp, commands } = conversation.view.status;
     this.emit({
       type: 'system',
@@ -80,20 +81,28 @@ export class RunRecord {
       for (const key of Object.keys(NO_USAGE) as (keyof Usage)[]) this.usage[key] += entry.usage[key];
     if (entry.type === 'turnEnded' || entry.type === 'result' || (entry.type === 'note' && entry.wakes))
       this.goesOn = false;
+    this.relay(entry, null);
+    if (entry.type !== 'assistant') return;
+    this.replies++;
+    const words = entry.content.flatMap((block) => (block.type === 'text' ? block.text : []));
+    this.answer = [...(this.goesOn ? [this.answer] : []), ...words].filter(Boolean).join('\n');
+    this.goesOn = true;
+  }
+
+  /** `parent_tool_use_id` is the call that started the subagent whose entry this is. */
+  private relay(entry: Entry, parent_tool_use_id: string | null): void {
+    const fromUser = (block: object): void =>
+      this.emit({ type: 'user', message: { role: 'user', content: [block] }, parent_tool_use_id });
+    if (entry.type === 'user' && parent_tool_use_id) fromUser({ type: 'text', text: entry.message.text });
     if (entry.type === 'result') {
       const { callId, content, item } = entry;
-      const block = { type: 'tool_result', tool_use_id: callId, content, is_error: item.state !== 'done' };
-      this.emit({ type: 'user', message: { role: 'user', content: [block] }, parent_tool_use_id: null });
+      fromUser({ type: 'tool_result', tool_use_id: callId, content, is_error: item.state !== 'done' });
     }
     if (entry.type !== 'assistant') return;
     const { stepId, model, content, usage } = entry;
-    this.replies++;
     for (const block of content) if (block.type === 'tool_use') this.inputs.set(block.id, block.input);
-    const words = content.flatMap((block) => (block.type === 'text' ? block.text : []));
-    this.answer = [...(this.goesOn ? [this.answer] : []), ...words].filter(Boolean).join('\n');
-    this.goesOn = true;
     const message = { id: `msg_${stepId}`, type: 'message', role: 'assistant', model, content, usage: tokensOf(usage) };
-    this.emit({ type: 'assistant', message, parent_tool_use_id: null });
+    this.emit({ type: 'assistant', message, parent_tool_use_id });
   }
 
   private emit(fields: object): void {

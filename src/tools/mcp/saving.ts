@@ -41,7 +41,8 @@ export async function addServer(
 }
 
 export async function removeServer({ name, scope, file, keys }: ServerEntry, { folder }: McpPlaces): Promise<void> {
-  if (!isSavedScope(scope)) throw new Error(`${name} comes from a flag or a plugin, so it can only be disabled.`);
+  if (!isSavedScope(scope))
+    throw new Error(`${name} comes from your organisation, a flag or a plugin, so it can only be disabled.`);
   await change(file, scope === 'project' ? folder : undefined, () => [[keys, undefined]]);
 }
 

@@ -6,7 +6,7 @@ import { messageOf } from '../../protocol/wording';
 import type { TrustStore } from '../../store/trust';
 import { Server, type ServerSurroundings } from './server';
 
-export interface McpOptions extends ServerSurroundings, Omit<McpPlaces, 'folder'> {
+export interface McpOptions extends ServerSurroundings, Omit<McpPlaces, 'folder' | 'managedFolder'> {
   settings: SettingsLoader;
   trust: TrustStore;
   plugins: () => Promise<PluginServers[]>;
@@ -58,7 +58,8 @@ export class McpServers {
   }
 
   private get places(): McpPlaces {
-    return { ...this.options, folder: this.options.paths.roots[0] };
+    const { paths, settings } = this.options;
+    return { ...this.options, folder: paths.roots[0], managedFolder: settings.managedFolder };
   }
 
   private queue(work: () => Promise<void>): Promise<void> {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { eventually, startProject } from '../../support/agent';
-import { startCommand } from '../../support/command';
+import { runCommand, startCommand } from '../../support/command';
+import { bash } from '../../support/tools';
 import { byAgent, delegate, held } from './support';
 
 async function runWithBackgroundAgent() {
@@ -34,4 +35,29 @@ test.each([true, false])('ten agents, with run_in_background %s, draw no warning
   await eventually(() => expect(project.fake.requests.filter(({ body }) => owner(body) !== 'main')).toHaveLength(10));
   report.open();
   expect(await finished).toMatchObject({ code: 0, stderr: expect.not.stringContaining('Warning') });
+});
+
+test("stream-json has a subagent's messages, under the call that started it", async () => {
+  const [task, denied] = [delegate('x'), bash('touch ran')];
+  const project = await startProject({
+    fakeOptions: byAgent({ main: [task, 'All.'], x: [denied, 'Part.'] }).fakeOptions,
+  });
+  const { stdout } = await runCommand(project, ['-p', 'Go.', '--output-format', 'stream-json']);
+  const [, ...messages] = stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  const result = messages.pop();
+  expect(
+    messages.map(({ parent_tool_use_id: parent, message }) => [parent, message.role, message.content.at(-1).type]),
+  ).toEqual([
+    [null, 'assistant', 'tool_use'],
+    [task.id, 'user', 'text'],
+    [task.id, 'assistant', 'tool_use'],
+    [task.id, 'user', 'tool_result'],
+    [task.id, 'assistant', 'text'],
+    [null, 'user', 'tool_result'],
+    [null, 'assistant', 'text'],
+  ]);
+  expect(result).toMatchObject({ result: 'All.', num_turns: 2, permission_denials: [{ tool_input: denied.input }] });
 });

@@ -107,3 +107,15 @@ test('an error does not quote a key from an address or a header', async () => {
   for (const name of ['a', 'b']) await reaches(name, 'failed');
   expect(JSON.stringify(status().mcp)).not.toContain('very-private');
 });
+
+test.each([
+  [{ mcpServers: { a: small() } }, ['a managed connected', 'b user blocked']],
+  [{ mcpServers: {} }, ['a user blocked', 'b user blocked']],
+  ['{ "mcpServers": ', ['a user blocked', 'b user blocked']],
+])('with a managed-mcp.json of %j, no other server runs', async (managed, expected) => {
+  const files = { '../managed/managed-mcp.json': managed };
+  const { status, reaches } = await withServers({ a: named('user'), b: named('user') }, { files });
+  await reaches('a', expected[0].split(' ')[2]);
+  expect(status().mcp.servers.map(({ name, scope, state }) => `${name} ${scope} ${state}`)).toEqual(expected);
+  expect(status().mcp.problems).toHaveLength(typeof managed === 'string' ? 1 : 0);
+});
