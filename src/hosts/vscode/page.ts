@@ -34,9 +34,10 @@ function writePage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
     "form-action 'none'",
   ].join('; ');
   // Each file is a round trip through the editor, and the browser would ask for these only after the bundle.
-  const preloads = readdirSync(folder.fsPath)
-    .filter((name) => /^chunk-\w+\.js$/.test(name))
-    .map((name) => `<link rel="modulepreload" nonce="${nonce}" href="${asset(name)}">`);
+  const preloads = readdirSync(folder.fsPath).map((name) => {
+    if (name.endsWith('.ttf')) return `<link rel="preload" as="font" crossorigin href="${asset(name)}">`;
+    return /^chunk-\w+\.js$/.test(name) ? `<link rel="modulepreload" nonce="${nonce}" href="${asset(name)}">` : '';
+  });
   webview.options = { enableScripts: true, enableForms: false, enableCommandUris: false, localResourceRoots: [folder] };
   webview.html = `<!doctype html>
 <html lang="en">
