@@ -24,12 +24,15 @@ const CASES = {
   },
 };
 
-export const options = { ...PROJECT, files: { ...PROJECT.files, 'cart.js': times(2500, code).join('\n') } };
+export const options = { ...PROJECT, files: { ...PROJECT.files, 'index.js': code(0), 'cart.js': times(2500, code).join('\n') } };
 export const figures = Object.fromEntries(Object.keys(CASES).map((name) => [`Longest task: ${name}`, { target: 50 }]));
 
 export async function scene(stage) {
   for (let round = 0; round < WINDOWS; round++) {
     await stage.freshWindow();
+    // VS Code's own JavaScript support holds the host as it starts, which it has long done in a real project.
+    await stage.openFile('index.js');
+    await pause(3000);
     await stage.open('redline');
     for (const [name, example] of Object.entries(CASES)) {
       await stage.watchingHost(name, 'redline', () => show(stage, name, example));

@@ -42,7 +42,7 @@ async function beforeFirstUse({ observer, record, fake, home }) {
 async function firstUse({ open, typeKeys, press, untilPainted, probed, exchanges, fake, record }, who) {
   record('Open Chat until typing works', await open(who), who);
   for (let sent = 0; sent < MESSAGES; sent++) {
-    const [text, reply] = ['Fix the total', `Answer ${sent}.`];
+    const [text, reply] = ['Fix the total of the cart', `Answer ${sent}.`];
     fake.script(reply);
     await typeKeys(text);
     await untilPainted({ selector: '.row', text: reply }, () => press('Enter'));
