@@ -18,7 +18,7 @@ import { onKeys } from './keys';
 import { catchLostFocus } from './lost-focus';
 import { onIdleEscape, showRewind } from './rewind/opening';
 import { shownScreen } from './screen';
-import { fold, panel, working } from './state';
+import { conversationId, fold, panel, working } from './state';
 import { listenForStops } from './stops';
 
 const SCREEN_OPENERS: Partial<Record<Screen, () => void>> = {
@@ -56,6 +56,12 @@ function reportFocus(): void {
   send({ type: 'focusChanged', focused: document.hasFocus() });
 }
 
+function onFocus(): void {
+  // A panel that is given the focus as it loads was opened to be typed in, which need not wait for the host.
+  if (conversationId.value === undefined) draft.focus();
+  reportFocus();
+}
+
 const [SMALLEST_FONT, LARGEST_FONT] = [8, 32];
 
 function applyFontSize(): void {
@@ -69,11 +75,11 @@ render(<App />, document.getElementById('root')!);
 catchLostFocus();
 listenForStops();
 listen((events) => batch(() => receive(events)));
-window.addEventListener('focus', reportFocus);
+window.addEventListener('focus', onFocus);
 window.addEventListener('blur', reportFocus);
 document.addEventListener(
   'keydown',
   onKeys({ 'Mod+f': showFind, Escape: (event) => (working.value ? send({ type: 'stop' }) : onIdleEscape(event)) }),
 );
 send({ type: 'ready' });
-if (document.hasFocus()) reportFocus();
+if (document.hasFocus()) onFocus();

@@ -5,7 +5,7 @@ import type { ConversationEvent, ConversationStatus, PanelState } from '../src/p
 import type { Item } from '../src/protocol/items';
 import { View } from '../src/protocol/view';
 
-export const panel = signal<PanelState>({ connected: true, restricted: false, banner: null, chips: [], history: [] });
+export const panel = signal<PanelState>({ connected: true, restricted: false, banner: null, chips: [] });
 /** Absent until the first snapshot. */
 export const status = signal<ConversationStatus>();
 export const itemIds = signal<string[]>([]);

@@ -42,6 +42,7 @@ export interface ConversationParts extends TurnOptions {
   reportFacts: ReportFacts;
   /** Looks for new skills and agents. */
   rescan: () => Promise<void>;
+  askGitAhead: () => void;
 }
 
 const MAX_MESSAGE_CHARACTERS = 2_000_000;
@@ -81,7 +82,7 @@ export class Conversation {
     answerPlan: (answer) => this.parts.prompts.answer(answer),
     setModel: ({ model, effort }) => this.parts.journal.prefer({ type: 'model', model: modelInfo(model).id, effort }),
     sendSuggestion: ({ text }) => this.send({ text, attachments: [], chips: [] }),
-    typing: () => this.parts.model.connect?.(),
+    typing: () => this.getReady(),
     takeOver: () => this.view.status.readOnly && this.load(true),
     previewRewind: ({ messageId }) => this.checkpoints.preview(messageId),
     answer: (answer) => this.parts.prompts.answer(answer),
@@ -225,6 +226,14 @@ export class Conversation {
     await this.checkpoints.close();
     await this.review.settled();
     this.parts.journal.log.close();
+  }
+
+  /** Does ahead what the next message would wait for. */
+  private getReady(): void {
+    this.parts.model.connect?.();
+    if (this.scheduler.isRunning) return;
+    this.parts.askGitAhead();
+    this.checkpoints.warmUp();
   }
 
   private ensureLog(firstWords: string): void {

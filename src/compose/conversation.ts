@@ -23,6 +23,7 @@ import { defaultTuning } from '../agent/tuning';
 import { appendedPromptItems } from '../agent/turn';
 import { userTools } from '../agent/user-tools';
 import { searchThroughModel } from '../agent/web-search';
+import { GitAnswers } from '../context/git-answers';
 import { memoryFolder } from '../context/memory';
 import { DEFAULT_MODEL, modelInfo } from '../protocol/models';
 import { lspTool } from '../tools/lsp/lsp';
@@ -99,8 +100,10 @@ export async function openConversation(
     noteFolders: (current) => [planFolder, memoryFolder(current, places) ?? []].flat(),
   });
   const planDesk = new PlanDesk({ journal, prompts, permissions, files, folder: planFolder, interactive });
+  const git = new GitAnswers({ ...places, trusted: host.trusted });
   const gathering = {
     ...places,
+    git,
     journal,
     permissions,
     model: shared.model,
@@ -165,6 +168,7 @@ export async function openConversation(
     team: agents.team,
     hooks,
     admission,
+    askGitAhead: () => git.askAhead(),
     rescan: () => extras.refresh(),
     journal,
     workspace,

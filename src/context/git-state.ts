@@ -2,7 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { shortened } from '../protocol/wording';
 import type { ContextItem } from '../store/entries';
-import { askGit, repositoryOf } from '../workspace/git';
+import type { Paths } from '../workspace/paths';
+import type { GitAnswer } from './git-answers';
+import type { ContextRequest, Guard } from './source';
 import type { ContextPlaces } from './sources';
 import { reminder } from './tags';
 
@@ -10,28 +12,13 @@ const STATUS_ROWS = 20;
 const RECENT_FILES = 6;
 /** How many changed and committed files are looked at to find the recent ones. */
 const RECENT_CANDIDATES = 40;
-const STATUS = ['status', '--porcelain', '--branch', '--no-renames', '--ignore-submodules=dirty', '-z', '--', '.'];
-const LOG = [
-  'log',
-  '-5',
-  '--format=%x01%h %s',
-  '--name-only',
-  '--no-renames',
-  '--no-show-signature',
-  '--no-color',
-  '-z',
-];
 
-/** A repository's configuration can make git run programs, so in Restricted Mode git is not asked. */
-export async function gitItems(places: ContextPlaces): Promise<ContextItem[]> {
-  const roots = places.trusted() && places.paths.roots.length > 0 ? places.paths.searchRoots : [];
-  return (await Promise.all(roots.map((root) => itemsOfRoot(root, places)))).flat();
+export async function gitItems(places: ContextPlaces, { actedAt }: ContextRequest): Promise<ContextItem[]> {
+  const [answers, guard] = await Promise.all([places.git.take(actedAt), places.guard()]);
+  return answers.flatMap((answer) => itemsOfRoot(answer, places.paths, guard));
 }
 
-async function itemsOfRoot(root: string, { paths, env, guard }: ContextPlaces): Promise<ContextItem[]> {
-  const top = repositoryOf(root);
-  if (!top) return [];
-  const [status, log, { mayReveal }] = await Promise.all([askGit(root, STATUS, env), askGit(root, LOG, env), guard()]);
+function itemsOfRoot({ root, top, status, log }: GitAnswer, paths: Paths, { mayReveal }: Guard): ContextItem[] {
   if (status === undefined) return [];
   const where = paths.roots.length > 1 ? ` in ${root}` : '';
   const item = (label: string, why: string, body: string): ContextItem => ({

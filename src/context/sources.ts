@@ -2,6 +2,7 @@ import type { FileWatch } from '../workspace/file-watch';
 import type { Paths } from '../workspace/paths';
 import { changedFileItems } from './changed-files';
 import { treeItems } from './file-tree';
+import type { GitAnswers } from './git-answers';
 import { gitItems } from './git-state';
 import { instructionSource } from './instructions/instructions';
 import { memoryItems } from './memory';
@@ -13,6 +14,7 @@ import { surroundingsItems } from './surroundings';
 export interface ContextPlaces {
   paths: Paths;
   fileWatch: FileWatch;
+  git: GitAnswers;
   claudeHome: string;
   env: NodeJS.ProcessEnv;
   settings: SettingsLoader;
@@ -33,7 +35,7 @@ export function contextSources(places: ContextPlaces): ContextSource[] {
     instructionSource(places),
     afterUserOnly((request) => memoryItems(places, request)),
     () => surroundingsItems(paths),
-    withoutLongWait(() => gitItems(places), waitMs),
+    withoutLongWait((request) => gitItems(places, request), waitMs),
     withoutLongWait((request) => treeItems(places, request), waitMs),
     (request) => changedFileItems(places, request),
   ];

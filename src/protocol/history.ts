@@ -19,7 +19,8 @@ export interface Hit {
 }
 
 export interface HistoryState {
-  history: HistoryEntry[];
+  /** Absent until it has been asked for. */
+  history?: HistoryEntry[];
   /** The newest conversations whose messages hold `query`. */
   found?: { query: string; hits: Hit[]; more: boolean };
   /** By id, the conversations of this window that are in a turn. */

@@ -6,8 +6,8 @@ import { IconButton } from '../controls';
 import { inGroups } from '../lazy';
 import { colour, highlighterFor } from './highlight';
 
-/** A block that streams is coloured again only in its last group of lines. */
-const GROUP_LINES = 150;
+/** A block that streams is coloured and laid out again only in its last group of lines. */
+const GROUP_LINES = 100;
 const COPIED_MS = 1500;
 
 export function CodeBlock({ code, language }: { code: string; language: string }): JSX.Element {
@@ -50,12 +50,12 @@ function Coloured({ code, language }: { code: string; language: string }): JSX.E
   const highlighter = highlighterFor(language);
   return useMemo(
     () => (
-      <>
+      <span class="code-lines">
         {colour(code.split('\n'), language, highlighter).map((spans) => [
           spans.map(({ text, classes }) => (classes ? <span class={classes}>{text}</span> : text)),
           '\n',
         ])}
-      </>
+      </span>
     ),
     [code, language, highlighter],
   );

@@ -10,6 +10,8 @@ class Draft {
   readonly box = createRef<HTMLTextAreaElement>();
   readonly isEmpty = signal(true);
   private saveTimer?: number;
+  /** Until the host's draft has come, saving would replace it unseen. */
+  private isRestored = false;
   private toldAt = -Infinity;
 
   get text(): string {
@@ -26,7 +28,7 @@ class Draft {
   }
 
   flush(): void {
-    if (this.saveTimer === undefined) return;
+    if (this.saveTimer === undefined || !this.isRestored) return;
     this.cancelSave();
     send({ type: 'saveDraft', text: this.text });
   }
@@ -35,6 +37,7 @@ class Draft {
   take(): string {
     const { text } = this;
     this.cancelSave();
+    this.toldAt = -Infinity;
     this.set('');
     return text;
   }
@@ -43,6 +46,9 @@ class Draft {
   restore(saved: string): void {
     if (this.saveTimer === undefined) this.set(saved);
     else if (!this.text.startsWith(saved)) this.set(`${saved}\n${this.text}`);
+    if (this.isRestored) return;
+    this.isRestored = true;
+    this.flush();
   }
 
   insert(text: string): void {

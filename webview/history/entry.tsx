@@ -37,6 +37,8 @@ export function EntryRow({
 }): JSX.Element {
   const { id, title, folder, file, updatedAt, away, problem, fromClaudeCode } = entry;
   const [question, setQuestion] = useState<Question>();
+  // The buttons are slow to make, and show only under the pointer or the focus.
+  const [isVisited, setVisited] = useState(false);
   const row = useRef<HTMLButtonElement>(null);
   const activity = panel.value.activity?.[id];
   const open = (): void => {
@@ -50,7 +52,7 @@ export function EntryRow({
     row.current!.focus();
   };
   return (
-    <li class="entry">
+    <li class="entry" onPointerEnter={() => setVisited(true)} onFocusIn={() => setVisited(true)}>
       <div class="entry-line">
         <button
           ref={row}
@@ -67,7 +69,7 @@ export function EntryRow({
             {activity ? { working: 'Working', waiting: 'Needs you' }[activity] : ageOf(updatedAt)}
           </span>
         </button>
-        {!fromClaudeCode && (
+        {!fromClaudeCode && isVisited && (
           <div class="entry-actions">
             {!away && hasEditor && (
               <IconButton icon="link-external" label="Open in a tab" onClick={() => send({ type: 'openInTab', id })} />

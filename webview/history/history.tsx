@@ -40,7 +40,7 @@ export function History(): JSX.Element {
   const answer = found?.query === query ? found : undefined;
   const excerpts = new Map(answer?.hits.map(({ id, excerpt }) => [id, excerpt]));
   const words = folded(query).split(/\s+/);
-  const matches = history.filter(
+  const matches = (history ?? []).filter(
     ({ id, title }) => excerpts.has(id) || words.every((word) => folded(title).includes(word)),
   );
   const step = (by: number): void => stepFocus(list.current!.parentElement!, '.history-head input, .list-row', by);
@@ -83,7 +83,7 @@ export function History(): JSX.Element {
           </li>
         )}
         {answer?.more && <li class="faint">Older conversations may match too. Type more to narrow the search.</li>}
-        {matches.length === 0 && (
+        {history && matches.length === 0 && (
           <li class="faint">{!query ? 'No conversations yet.' : answer ? 'No conversation matches.' : 'Searching…'}</li>
         )}
       </ul>

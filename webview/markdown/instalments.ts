@@ -2,7 +2,7 @@ import { signal } from '@preact/signals';
 import { useLayoutEffect, useState } from 'preact/hooks';
 
 /** About as much Markdown as a slow machine parses and lays out without holding up a key press. */
-const CHARACTERS_A_FRAME = 4000;
+const CHARACTERS_A_FRAME = 1500;
 
 /** How many texts are not drawn to their end yet. */
 export const unfinishedTexts = signal(0);

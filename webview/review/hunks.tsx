@@ -9,7 +9,7 @@ import { heightOf, rowsOf, sharedIndentOf, withChangedWords, type DiffRow } from
 import { Remark } from './remark';
 
 const HUNKS_A_GROUP = 8;
-const ROWS_A_GROUP = 50;
+const ROWS_A_GROUP = 20;
 
 type OnComment = (row: DiffRow, text: string) => void;
 

@@ -24,7 +24,10 @@ const CASES = {
   },
 };
 
-export const options = { ...PROJECT, files: { ...PROJECT.files, 'index.js': code(0), 'cart.js': times(2500, code).join('\n') } };
+export const options = {
+  ...PROJECT,
+  files: { ...PROJECT.files, 'index.js': code(0), 'cart.js': times(2500, code).join('\n') },
+};
 export const figures = Object.fromEntries(Object.keys(CASES).map((name) => [`Longest task: ${name}`, { target: 50 }]));
 
 export async function scene(stage) {

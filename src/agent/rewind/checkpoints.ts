@@ -46,11 +46,17 @@ export class Checkpoints {
     return (await this.commandWatch()).canRecord(root, signal);
   }
 
+  /** Starts the first scan, the slow one, before a command needs it. */
+  warmUp(): void {
+    const { host } = this.options;
+    if (host.interactive && host.trusted()) void this.commandWatch().then((watch) => watch.warmUp());
+  }
+
   /** The last turn's net diff counts as kept, but for changes on trial. */
   async startTurn(): Promise<void> {
-    const { journal, review, sets, host } = this.options;
+    const { journal, review, sets } = this.options;
     journal.setStatus({ rewindPreview: null });
-    if (host.interactive && host.trusted()) void this.commandWatch().then((watch) => watch.warmUp());
+    this.warmUp();
     if (sets.applied.all().length === 0) return;
     await review.exclusively(() => {
       sets.applied.restore(journal.state.changes.applied);

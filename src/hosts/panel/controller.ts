@@ -44,7 +44,7 @@ export class PanelController {
   private readonly tray: Tray;
   private readonly history: HistoryDesk;
   private readonly handlers: Handlers<PanelCommand | HostCommand>;
-  private state: PanelState = { connected: true, restricted: false, banner: null, chips: [], history: [] };
+  private state: PanelState = { connected: true, restricted: false, banner: null, chips: [] };
   private remembered: Remembered;
   private shown?: { conversation: Conversation; unsubscribe: () => void };
   private draft = '';

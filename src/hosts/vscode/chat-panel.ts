@@ -103,7 +103,7 @@ export class ChatPanel {
   }
 
   async showHistory(): Promise<void> {
-    await Promise.all([this.options.reveal(), this.controller.receive({ type: 'listHistory' })]);
+    await this.options.reveal();
     this.controller.tell({ type: 'showScreen', screen: 'history' });
   }
 

@@ -14,7 +14,11 @@ let loading: Promise<RedlineWindow> | undefined;
 export function activate(context: vscode.ExtensionContext): (() => Promise<RedlineWindow>) | undefined {
   const diffChanged = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   const load = (): Promise<RedlineWindow> =>
-    (loading ??= import('./window').then(({ RedlineWindow }) => new RedlineWindow(context, diffChanged)));
+    (loading ??= import('./window').then(async ({ RedlineWindow }) => {
+      // Loading the code and starting it would together hold up the other extensions for too long.
+      await new Promise((resolve) => setTimeout(resolve));
+      return new RedlineWindow(context, diffChanged);
+    }));
   async function resolveWebviewView(view: vscode.WebviewView): Promise<void> {
     const listen = loadPage(view.webview, context.extensionUri);
     (await load()).showIn(view, listen);

@@ -1,6 +1,7 @@
+import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { Conversation } from '../../agent/conversation';
-import { isInside, realPath, type Paths } from '../../workspace/paths';
+import { realPath, type Paths } from '../../workspace/paths';
 import type { OpenConversations } from '../panel/conversations';
 import { namedPath } from './documents';
 
@@ -13,11 +14,12 @@ export function watchReviewedFiles(conversations: OpenConversations, paths: Path
   const reviewing = (): Conversation[] => conversations.all().filter(({ view }) => view.changes.size > 0);
 
   function refreshTouched(): void {
-    const changed = [...touched].map((path) => realPath(path));
+    const changed = new Set([...touched].map((path) => realPath(path)));
     touched.clear();
     timer = undefined;
     // A folder that is moved or deleted is reported without its files.
-    const isChanged = (file: string): boolean => changed.some((path) => path === file || isInside(path, file));
+    const isChanged = (file: string): boolean =>
+      changed.has(file) || (dirname(file) !== file && isChanged(dirname(file)));
     for (const conversation of reviewing()) {
       const affected = [...conversation.view.changes.values()].filter(
         ({ path, movedFromLabel }) =>
