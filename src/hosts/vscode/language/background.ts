@@ -28,8 +28,7 @@ export async function openDocument(path: string): Promise<vscode.TextDocument | 
   const known = documentAt(path);
   if (known?.isUntitled) return known;
   try {
-    const stats = statOf(path);
-    if (!stats?.isFile() || stats.size > MAX_BYTES) return undefined;
+    if (!isOpenable(path)) return undefined;
     if (known) return known;
     const document = await vscode.workspace.openTextDocument(uriOf(path));
     opened.add(document);
@@ -37,6 +36,22 @@ export async function openDocument(path: string): Promise<vscode.TextDocument | 
   } catch {
     return undefined;
   }
+}
+
+/** What `openDocument` would hold. Opening hundreds of documents keeps the editor and the service busy for long. */
+export async function textAt(path: string): Promise<string | undefined> {
+  const known = documentAt(path);
+  if (known) return known.getText();
+  try {
+    return isOpenable(path) ? await vscode.workspace.decode(await fs.readFile(path), { uri: uriOf(path) }) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function isOpenable(path: string): boolean {
+  const stats = statOf(path);
+  return !!stats?.isFile() && stats.size <= MAX_BYTES;
 }
 
 /** Opening one can make the editor close an older one, which is then opened again. */

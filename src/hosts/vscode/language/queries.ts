@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Finding, Place, Query, Replacement } from '../../../workspace/language';
 import { realPath } from '../../../workspace/paths';
 import { namedPath } from '../documents';
-import { openDocument } from './background';
+import { textAt } from './background';
 
 type Handler = (uri: vscode.Uri, position: vscode.Position, name: string) => Promise<Finding[]>;
 
@@ -59,16 +59,21 @@ export async function replacementsFor(
     position,
     newName,
   );
-  const replacements: Replacement[] = [];
-  for (const [target, edits] of edit?.entries() ?? []) {
-    for (const { range, newText } of edits) {
-      const place = placeAt(target, range);
-      const document = place && (await openDocument(place.path));
-      if (!document) throw new Error(`Nothing was renamed: it would change ${target.path}, which cannot be edited.`);
-      replacements.push({ ...place, oldText: document.getText(range), newText });
+  const inFile = async ([target, edits]: [vscode.Uri, vscode.TextEdit[]]): Promise<Replacement[]> => {
+    const path = edits[0] && placeAt(target, edits[0].range)?.path;
+    const text = path ? await textAt(path) : undefined;
+    if (!path || text === undefined) {
+      if (edits.length === 0) return [];
+      throw new Error(`Nothing was renamed: it would change ${target.path}, which cannot be edited.`);
     }
-  }
-  return replacements;
+    const starts = [0, ...[...text.matchAll(/\r\n?|\n/g)].map(({ index, 0: end }) => index + end.length)];
+    const offsetOf = ({ line, character }: vscode.Position): number => (starts[line] ?? text.length) + character;
+    return edits.map(({ range: { start, end }, newText }) => {
+      const oldText = text.slice(offsetOf(start), offsetOf(end));
+      return { path, line: start.line + 1, character: start.character + 1, oldText, newText };
+    });
+  };
+  return (await Promise.all((edit?.entries() ?? []).map(inFile))).flat();
 }
 
 /** Nothing for an address that is no file. */
