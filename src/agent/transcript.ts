@@ -1,4 +1,4 @@
-import type { Item, ToolItem } from '../protocol/items';
+import type { Item, ToolItem, UserItem } from '../protocol/items';
 import type { Entry, EntryOf } from '../store/entries';
 
 /** A streamed block and its logged form share this id, so the one replaces the other in place. */
@@ -21,7 +21,7 @@ export function itemRemovedBy({ type }: Entry): string | undefined {
 export function itemsOf(entry: Entry): Item[] {
   switch (entry.type) {
     case 'user':
-      return [{ kind: 'user', id: entry.id, text: entry.message.text, chips: entry.message.chips }];
+      return [userItem(entry)];
     case 'assistant':
       return entry.content.flatMap((block, index): Item | [] => {
         const id = blockItemId(entry.stepId, index);
@@ -41,12 +41,21 @@ export function itemsOf(entry: Entry): Item[] {
   }
 }
 
+function userItem({ id, message: { text, chips, attachments } }: EntryOf<'user'>): UserItem {
+  const images = attachments.flatMap((given) => (given.kind === 'image' ? addressOf(given.mediaType, given.data) : []));
+  return { kind: 'user', id, text, chips, ...(images.length > 0 && { images }) };
+}
+
+function addressOf(mediaType: string, base64: string): string {
+  return `data:${mediaType};base64,${base64}`;
+}
+
 /** Taken from the result, so that the log holds an image once. */
 function withImages({ item, content }: EntryOf<'result'>): ToolItem {
   const sources =
     typeof content === 'string' ? [] : content.flatMap((part) => (part.type === 'image' ? part.source : []));
   const images = sources.flatMap((source) =>
-    source.type === 'base64' ? `data:${source.media_type};base64,${source.data}` : [],
+    source.type === 'base64' ? addressOf(source.media_type, source.data) : [],
   );
   return images.length > 0 ? { ...item, images } : item;
 }

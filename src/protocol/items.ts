@@ -11,6 +11,8 @@ export interface UserItem {
   id: string;
   text: string;
   chips: Chip[];
+  /** Those pasted or dropped, as `data:` addresses. */
+  images?: string[];
 }
 
 export interface ProseItem {

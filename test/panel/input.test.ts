@@ -31,6 +31,8 @@ test('the @ menu completes a name, and pasted and dropped files go with the mess
   await message.press('Enter');
   await shows('Done.');
   await page.getByRole('log').getByText('image.png').waitFor();
+  const picture = page.getByRole('img', { name: 'Attached image' });
+  await eventually(async () => expect(await picture.evaluate((image) => image.naturalWidth)).toBe(40));
   expect(fake.newest()).toMatch(/LOGGED[^]*CART[^]*BEE/);
   expect(fake.requests[0].body.messages[0].content.at(-2).type).toBe('image');
 });

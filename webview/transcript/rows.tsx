@@ -20,7 +20,11 @@ export function Row({ id, inset }: { id: string; inset?: boolean }): JSX.Element
   const isQueued = item?.kind === 'tool' && item.state === 'waiting' && !item.subject;
   if (isQueued && (needsInput.value || itemIds.value.at(-1) !== id)) return null;
   return item ? (
-    <div class={`row row-${item.kind}${inset ? ' inset' : ''}`} data-item={id} tabIndex={-1}>
+    <div
+      class={`row row-${item.kind}${inset ? ' inset' : ''}${isQueued ? ' row-queued' : ''}`}
+      data-item={id}
+      tabIndex={-1}
+    >
       {contentOf(item)}
     </div>
   ) : null;
@@ -35,6 +39,13 @@ function contentOf(item: Item): JSX.Element {
             <div class="said">{item.text}</div>
             <MessageActions messageId={item.id} />
           </div>
+          {item.images && (
+            <div class="pictures">
+              {item.images.map((image) => (
+                <img src={image} alt="Attached image" />
+              ))}
+            </div>
+          )}
           <Chips chips={item.chips} />
         </article>
       );

@@ -33,12 +33,22 @@ const TOOL_ICONS: Record<string, string> = {
   ToolSearch: 'search',
   AskUserQuestion: 'question',
   PushNotification: 'bell',
+  EnterPlanMode: 'checklist',
+  ExitPlanMode: 'checklist',
   TodoWrite: 'checklist',
   TaskCreate: 'checklist',
   TaskUpdate: 'checklist',
 };
 /** For names that would fill a side bar's line, or mean nothing to a reader. */
-const PLAIN_NAMES: Record<string, string> = { AskUserQuestion: 'Ask', PushNotification: 'Notify', TodoWrite: 'Tasks' };
+const PLAIN_NAMES: Record<string, string> = {
+  AskUserQuestion: 'Ask',
+  PushNotification: 'Notify',
+  TodoWrite: 'Tasks',
+  EnterPlanMode: 'Start planning',
+  ExitPlanMode: 'Plan',
+};
+/** While these run it is the user who is busy, so nothing spins. */
+const ASKING_TOOLS = new Set(['AskUserQuestion', 'ExitPlanMode']);
 const STATE_ICONS: Partial<Record<ToolItem['state'], string>> = {
   running: 'loading',
   failed: 'error',
@@ -51,11 +61,12 @@ export function ToolRow({ item }: { item: ToolItem }): JSX.Element {
   if (live) return <ChangeCards changes={live} />;
   if (item.card) return <ToolCardView card={item.card} />;
   const { name, state, subject, brief, text, path, line, diffs, images } = item;
+  const phase = state === 'running' && ASKING_TOOLS.has(name) ? 'waiting' : state;
   return (
     <>
       <div class={`line faint tool-${state}`}>
         <Twistie open={open} onToggle={setOpen} description={state === 'done' ? undefined : state}>
-          <Icon name={STATE_ICONS[state] ?? TOOL_ICONS[name] ?? 'tools'} spin={state === 'running'} />
+          <Icon name={STATE_ICONS[phase] ?? TOOL_ICONS[name] ?? 'tools'} spin={phase === 'running'} />
           <span class="tool-name">{PLAIN_NAMES[name] ?? name}</span>{' '}
           <span class={path || diffs ? 'clipped path' : 'clipped'}>
             <bdi>{subject.slice(0, 300)}</bdi>
