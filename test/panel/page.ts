@@ -54,7 +54,8 @@ export async function openPanel(options = {}) {
     expect(errors).toEqual([]);
   });
   await page.exposeFunction('toHost', (json) => {
-    commands.push(JSON.parse(json));
+    // It comes by the clock, and changes nothing.
+    if (JSON.parse(json).type !== 'typing') commands.push(JSON.parse(json));
     void controller.receive(JSON.parse(json));
   });
   await page.addInitScript(

@@ -18,7 +18,12 @@ export async function startTerminal(project, args = [], env = {}) {
   // `cat` keeps the window open after the command has left.
   const shell = ['/bin/sh', '-c', '"$@"; echo "Exit code $?"; exec cat', 'sh'];
   tmux('new-session', '-d', '-x', '100', '-y', '40', ...shell, process.execPath, CLI, ...args);
-  onTestFinished(() => void tmux('kill-server'));
+  const group = -Number(tmux('display-message', '-p', '#{pane_pid}'));
+  onTestFinished(async () => {
+    tmux('kill-server');
+    // The command still saves as it leaves, and its folder is about to be removed.
+    await until(() => expect(() => process.kill(group, 0)).toThrow());
+  });
 
   /** The window and its history. */
   const text = (...flags) => tmux('capture-pane', '-p', '-S', '-', ...flags);

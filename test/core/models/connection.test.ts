@@ -42,10 +42,10 @@ test('the key does not follow a redirect', async () => {
 
 test('the login shell starts while the model is still writing its first command', async () => {
   const { fake, send, handle, idle, home } = await startAgent({
-    homeFiles: { '.bash_profile': 'touch ~/started' },
-    env: { SHELL: '/bin/bash' },
+    homeFiles: { '.profile': ': > ~/started' },
+    env: { SHELL: '/bin/sh' },
   });
-  fake.script({ content: [call('Bash', { command: 'true' })], fault: 'stall', faultAfter: 2 });
+  fake.script({ content: [call('Bash', { command: 'true' })], fault: 'stall' });
   send();
   await eventually(() => expect(fs.readdirSync(home)).toContain('started'));
   await handle({ type: 'stop' });
