@@ -135,3 +135,11 @@ test('an Accept that waits for the language service shows that it is under way',
   await spinner.waitFor({ state: 'detached' });
   await eventually(() => expect(exists('a.js')).toBe(true));
 });
+
+test('the indent that a narrow diff cuts off does not cover the line numbers', async () => {
+  const { page, ask, shows, button } = await openPanel({ script: [write('a.py', `${' '.repeat(12)}pass\n`), 'Done.'] });
+  await ask();
+  await shows('Not applied yet');
+  await button('Comment on line 1').click({ timeout: 10_000 });
+  expect(await page.getByRole('textbox', { name: 'Your comment' }).count()).toBe(1);
+});
