@@ -1,5 +1,5 @@
 import { breathe } from './breathe';
-import { assertWritable, readBytes, removeFile, writeBytes } from './disk';
+import { assertWritable, MAX_FILE_BYTES, readBytes, removeFile, writeBytes } from './disk';
 import type { Editor, OpenDocument } from './editor';
 import { decode, encode, PLAIN_FORMAT, type TextFile } from './encoding';
 import { isUntitled, type Paths } from './paths';
@@ -36,7 +36,11 @@ export class LiveFiles {
   /** Throws what `write` would, so that nobody is asked to review an edit that cannot apply. */
   async check(path: string, file: TextFile): Promise<void> {
     await this.assertNotMisread(path);
-    await encode(file);
+    // Such a file could not be read again, to show the change or to take it back.
+    if (file.text.length > MAX_FILE_BYTES || (await encode(file)).length > MAX_FILE_BYTES)
+      throw new Error(
+        `${this.paths.label(path)} would be larger than ${MAX_FILE_BYTES / 2 ** 20} MB, the limit for a file.`,
+      );
     if (!isUntitled(path)) assertWritable(path);
     else if (!this.editor.document(path)) throw new Error(`${path} is not open in the editor.`);
   }
