@@ -132,8 +132,8 @@ test('every slash command answers', async () => {
     '/rewind': 'Go back to just before',
     '/model haiku': /Manual · .*Haiku/,
     [`/add-dir ${project.home}`]: 'counts as workspace',
-    // These two print nothing here. The fork's title shows the new name.
-    '/rename Greeting': '',
+    '/rename Greeting': 'Renamed to Greeting',
+    // With nothing cut short, it has nothing to do.
     '/continue': '',
     '/compact': 'replaced with this summary',
     '/doctor': /✓ .*ripgrep/i,

@@ -1,4 +1,5 @@
 import fs from 'node:fs/promises';
+import type { Conversation } from '../../../agent/conversation';
 import type { Agent } from '../../../compose';
 import type { Handlers, HostCommand } from '../../../protocol/commands';
 import { PanelController } from '../../panel/controller';
@@ -19,10 +20,7 @@ export async function runRepl(options: Options, version: string): Promise<number
   try {
     // It is opened here, since a panel would start a new one in place of one that cannot be read.
     const first = await conversations.acquire((await savedConversation(agent, options)) ?? crypto.randomUUID(), {});
-    if (!first.view.status.readOnly) {
-      await applyPermissions(agent, first, options.permissions);
-      await applyModel(first, options);
-    }
+    await applyFlags(agent, first, options);
     // The terminal sends no other command to its host.
     const hostHandlers = {
       exportMarkdown: async () => repl.say(`Saved as ${await exportToFile(agent, controller.shownStatus!.id)}`),
@@ -49,6 +47,22 @@ export async function runRepl(options: Options, version: string): Promise<number
   } finally {
     await conversations.closeAll();
   }
+}
+
+/** While another window has the conversation, they wait for the take-over. */
+async function applyFlags(agent: Agent, conversation: Conversation, options: Options): Promise<void> {
+  if (!conversation.view.status.readOnly) {
+    await applyPermissions(agent, conversation, options.permissions);
+    return applyModel(conversation, options);
+  }
+  const unsubscribe = conversation.subscribe(() => {
+    if (conversation.view.status.readOnly) return;
+    unsubscribe();
+    // The other listeners must hear this event before those that the flags cause.
+    queueMicrotask(
+      () => void applyFlags(agent, conversation, options).catch((error: unknown) => conversation.report(error)),
+    );
+  });
 }
 
 async function converse(repl: Repl, prompt: string): Promise<number> {

@@ -26,7 +26,11 @@ export async function showScreen(
     case 'permissions':
       return pickPermission(desk);
     case 'mcp':
-      return pickServerAction(desk);
+      return pickServerAction(desk, async (name) => {
+        const server = agent.mcp.all.find((each) => each.name === name);
+        await server?.whenSettled(new AbortController().signal);
+        if (server && !agent.mcp.status.refusal) say(server.describe());
+      });
     case 'rewind':
       return pickRewind(desk, async (messageId) => {
         await desk.send({ type: 'previewRewind', messageId });

@@ -99,10 +99,12 @@ export function pickPermission(desk: Desk): void {
   ]);
 }
 
-export function pickServerAction(desk: Desk): void {
+export function pickServerAction(desk: Desk, tellOutcome: (name: string) => Promise<void>): void {
   const choices = desk.view.status.mcp.servers.flatMap(({ name, state, signedIn }) => {
-    const act = (label: string, action: 'enable' | 'disable' | 'reconnect' | 'signIn' | 'signOut'): Choice =>
-      sending(desk, `${label} ${name}`, { type: 'manageServer', name, action });
+    const act = (label: string, action: 'enable' | 'disable' | 'reconnect' | 'signIn' | 'signOut'): Choice => ({
+      label: `${label} ${name}`,
+      choose: () => desk.send({ type: 'manageServer', name, action }).then(() => tellOutcome(name)),
+    });
     if (state === 'untrusted' || state === 'blocked') return [];
     if (state === 'disabled') return act('Enable', 'enable');
     const first = state === 'needsSignIn' ? act('Sign in to', 'signIn') : act('Reconnect', 'reconnect');

@@ -4,7 +4,7 @@ import type { Command } from '../../../protocol/commands';
 import type { ConversationEvent, PanelEvent, Snapshot } from '../../../protocol/events';
 import { parseSlash, type Screen as ScreenName } from '../../../protocol/slash';
 import { View } from '../../../protocol/view';
-import { messageOf } from '../../../protocol/wording';
+import { messageOf, titleFrom } from '../../../protocol/wording';
 import type { PanelController } from '../../panel/controller';
 import { printable } from '../printable';
 import { Completions } from './completions';
@@ -41,7 +41,12 @@ export class Repl implements KeyListener, Desk {
 
   private readonly commands: Record<(typeof TERMINAL_COMMANDS)[number]['name'], () => unknown> = {
     continue: () => this.send({ type: 'continue' }),
-    diff: () => {
+    diff: async () => {
+      const { review, view } = await this.controller.conversation();
+      // No editor tells of what has happened to the files meanwhile.
+      await review.refresh();
+      // The panel's events may be a frame behind.
+      this.view.changes = new Map(view.changes);
       const stage = (['pending', 'applied'] as const).find((each) => changesOf(this, each).length > 0);
       if (stage) this.open(() => reviewDialog(this, stage));
       else this.say('There are no changes to review.');
@@ -170,11 +175,18 @@ export class Repl implements KeyListener, Desk {
   }
 
   private sendText(text: string, untilEnd = false): unknown {
-    const name = parseSlash(text)?.name;
+    const { name, argument = '' } = parseSlash(text) ?? {};
+    if (name === 'rename') return this.rename(text, titleFrom(argument));
     // The user's own command of that name comes first, except for the way out.
     const isTheirs = name !== 'exit' && this.view.status.commands.some((command) => command.name === name);
     const own = TERMINAL_COMMANDS.find((command) => command.name === name);
     return own && !isTheirs ? this.commands[own.name]() : this.send({ type: 'send', text, untilEnd });
+  }
+
+  /** The terminal has no heading in which the new name would show. */
+  private async rename(text: string, title: string): Promise<void> {
+    await this.send({ type: 'send', text });
+    if (title && this.controller.shownStatus?.title === title) this.say(`Renamed to ${title}`);
   }
 
   private stop(): boolean {
