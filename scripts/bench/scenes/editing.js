@@ -35,7 +35,6 @@ const CASES = SIZES.flatMap((size) => [
   },
   {
     name: `References in ${size} files`,
-    open: `p${size}/price.ts`,
     steps: [lsp(size, { operation: 'findReferences' })],
     sent: 'use1.ts',
   },
