@@ -56,6 +56,6 @@ test('a long page is converted only as far as it is read, and its pages fit toge
 test('long work that breathes lets a timer run', async () => {
   let hasRun = false;
   setTimeout(() => (hasRun = true));
-  for (const giveUpAt = Date.now() + 10_000; !hasRun && Date.now() < giveUpAt; ) await breathe();
+  for (const giveUpAt = Date.now() + 10_000; !hasRun && Date.now() < giveUpAt;) await breathe();
   expect(hasRun).toBe(true);
 });

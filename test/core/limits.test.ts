@@ -1,11 +1,14 @@
 // Goes past the limits of docs/limits.md that have no test beside their feature.
 import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { bounded } from '../../src/context/attachments';
 import { Tray } from '../../src/hosts/panel/tray';
 import { call } from '../fake/server';
+import { eventually } from '../support/agent';
 import { bash, edit, glob, grep, read, startTools } from '../support/tools';
 import { delegate, startTeam } from './agents/support';
+import { withServers } from './mcp/support';
 import { crowd, startRewind } from './rewind/support';
 
 const many = (count, each) => Array.from({ length: count }, (_, n) => each(n));
@@ -50,14 +53,30 @@ test('what a tool gives is cut, and says how to get the rest', async () => {
 
 test.each([
   ['a command', () => [bash(`echo ${'x'.repeat(120_000)}`)], 'over 120 kB'],
-  ['background commands', () => many(21, () => bash('sleep 600', { run_in_background: true })), '20 commands are'],
-  ['schedules', () => many(51, () => call('CronCreate', { cron: '0 0 1 1 *', prompt: 'Hi' })), '50 schedules'],
+  ['schedules', () => many(51, () => call('CronCreate', { cron: '0 0 * * *', prompt: 'Hi' })), '50 schedules'],
   ['tasks', () => many(201, () => call('TaskCreate', { subject: 'A', description: 'B' })), '200 tasks at most'],
   ['a preview', () => [call('Artifact', { file_path: 'big.md' })], 'a million characters'],
 ])('one step past the limit on %s is refused', async (_, calls, refusal) => {
   const { run } = await startTools({ 'big.md': 'x'.repeat(1_000_001) });
   const results = await run(...calls());
   expect(results.filter((text) => text.startsWith('Error'))).toEqual([expect.stringContaining(refusal)]);
+});
+
+test('a twenty-first background command is refused', async () => {
+  const calls = many(21, () => bash('sleep 600', { run_in_background: true }));
+  const { send, fake } = await startTools({}, { script: [calls], fakeOptions: { otherwise: 'Done.' } });
+  send();
+  await eventually(() => expect(fake.resultOf(calls[20])?.text).toContain('20 commands are running'));
+  expect(fake.resultOf(calls[19]).isError).toBe(false);
+});
+
+test('an MCP server with too many pages, too long a schema or too large a message is told apart', async () => {
+  const file = path.join(import.meta.dirname, 'mcp/excessive-server.js');
+  const servers = ['pages', 'schema', 'message'].map((name) => [name, { command: 'node', args: [file, name] }]);
+  const { run, status, server } = await withServers(Object.fromEntries(servers));
+  await eventually(() => expect(JSON.stringify(server('pages'))).toContain('more than 100 pages'));
+  await eventually(() => expect(JSON.stringify(status().mcp)).toContain('longer than 200,000 characters'));
+  expect((await run(call('mcp__message__tool0', {}))).text).toContain('more than 64 MB');
 });
 
 test('a message is refused, and mentions stop, at their limits', async () => {
