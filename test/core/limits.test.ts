@@ -52,22 +52,18 @@ test('what a tool gives is cut, and says how to get the rest', async () => {
 });
 
 test.each([
-  ['a command', () => [bash(`echo ${'x'.repeat(120_000)}`)], 'over 120 kB'],
-  ['schedules', () => many(51, () => call('CronCreate', { cron: '0 0 * * *', prompt: 'Hi' })), '50 schedules'],
-  ['tasks', () => many(201, () => call('TaskCreate', { subject: 'A', description: 'B' })), '200 tasks at most'],
-  ['a preview', () => [call('Artifact', { file_path: 'big.md' })], 'a million characters'],
+  ['a command', [bash(`echo ${'x'.repeat(120_000)}`)], 'over 120 kB'],
+  ['background commands', many(21, () => bash('sleep 600', { run_in_background: true })), '20 commands are running'],
+  ['schedules', many(51, () => call('CronCreate', { cron: '0 0 * * *', prompt: 'Hi' })), '50 schedules'],
+  ['tasks', many(201, () => call('TaskCreate', { subject: 'A', description: 'B' })), '200 tasks at most'],
+  ['a preview', [call('Artifact', { file_path: 'big.md' })], 'a million characters'],
 ])('one step past the limit on %s is refused', async (_, calls, refusal) => {
-  const { run } = await startTools({ 'big.md': 'x'.repeat(1_000_001) });
-  const results = await run(...calls());
-  expect(results.filter((text) => text.startsWith('Error'))).toEqual([expect.stringContaining(refusal)]);
-});
-
-test('a twenty-first background command is refused', async () => {
-  const calls = many(21, () => bash('sleep 600', { run_in_background: true }));
-  const { send, fake } = await startTools({}, { script: [calls], fakeOptions: { otherwise: 'Done.' } });
+  const files = { 'big.md': 'x'.repeat(1_000_001) };
+  const { send, fake } = await startTools(files, { script: [calls], fakeOptions: { otherwise: 'Done.' } });
   send();
-  await eventually(() => expect(fake.resultOf(calls[20])?.text).toContain('20 commands are running'));
-  expect(fake.resultOf(calls[19]).isError).toBe(false);
+  await eventually(() => expect(fake.requests.length).toBeGreaterThan(1));
+  const refused = calls.map(fake.resultOf).filter(({ isError }) => isError);
+  expect(refused).toMatchObject([{ text: expect.stringContaining(refusal) }]);
 });
 
 test('an MCP server with too many pages, too long a schema or too large a message is told apart', async () => {

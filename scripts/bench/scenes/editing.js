@@ -72,18 +72,22 @@ export async function scene(stage) {
   stage.record(MEMORY, await stage.observer('peakMb'));
 }
 
-async function play({ fake, panel, send, sees, read, record }, { name, steps, holds, sent, offer }) {
+async function play({ fake, panel, send, read, record }, { name, steps, holds, sent, offer }) {
   fake.script(...steps, `Done: ${name}`);
+  const last = fake.requests.length + steps.length + 1;
+  const lastRow = panel.locator('.row').last();
   const startedAt = performance.now();
   await send('Go on');
-  await sees(`Done: ${name}`);
+  // Searching a large page takes long itself, so this waits at the fake and then looks at one row.
+  while (fake.requests.length < last) await pause(20);
+  await lastRow.getByText(`Done: ${name}`).waitFor();
   if (sent && !fake.newest().includes(sent)) throw new Error(`${name} gave: ${fake.newest()}`);
   if (holds) {
     await panel.locator('.change-bar').getByText('Accept all').click();
     await panel.locator('[aria-label="Pending changes"]').waitFor({ state: 'detached' });
     if (!read(holds[0]).includes(holds[1])) throw new Error(`${name} left ${holds[0]} as it was.`);
   }
-  if (offer) await panel.getByRole('button', { name: offer }).waitFor();
+  if (offer) await lastRow.getByText(offer).waitFor();
   record(name, performance.now() - startedAt);
   // What follows in the background belongs to this case's longest block.
   await pause(1000);

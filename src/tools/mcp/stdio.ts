@@ -24,6 +24,8 @@ export class ProcessTransport implements Transport {
   private child?: ChildProcess;
   private gone: Promise<void> = Promise.resolve();
   private readonly buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_MB * 2 ** 20 });
+  /** The buffer copies all that it holds for each chunk, so it is given none until a message ends. */
+  private unended = { chunks: [] as Buffer[], bytes: 0 };
 
   constructor(
     private readonly definition: LocalDefinition,
@@ -82,8 +84,12 @@ export class ProcessTransport implements Transport {
   }
 
   private receive(chunk: Buffer): void {
+    const { chunks } = this.unended;
+    chunks.push(chunk);
+    if ((this.unended.bytes += chunk.length) <= MAX_MESSAGE_MB * 2 ** 20 && !chunk.includes('\n')) return;
+    this.unended = { chunks: [], bytes: 0 };
     try {
-      this.buffer.append(chunk);
+      this.buffer.append(Buffer.concat(chunks));
     } catch {
       this.ending = `It sent a message of more than ${MAX_MESSAGE_MB} MB.`;
       return void this.close();
