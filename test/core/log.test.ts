@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { inSlices } from '../../src/store/slices';
 import { applySplice, spliceBetween } from '../../src/store/splice';
 import { call, think } from '../fake/server';
 import { eventually, startAgent } from '../support/agent';
@@ -111,4 +113,31 @@ test('a splice survives JSON and rebuilds the text', () => {
     ),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test('what is logged while a log loads stays on its branch', async () => {
+  const { id, agent } = await savedConversation();
+  const log = agent.store.log(id);
+  await log.load();
+  log.takeOver();
+  for (let n = 0; n < 20_000; n++) log.append({ type: 'note', text: `${n}` });
+  let [loaded, added] = [undefined, 0];
+  const loading = log.load().then((result) => (loaded = result));
+  // The first lands as the file is read, and later ones in the pauses of parsing it.
+  for (; added < 3 && !loaded; await setTimeout(5)) log.append({ type: 'note', text: `Meanwhile ${added++}` });
+  await loading;
+  log.append({ type: 'note', text: 'After' });
+  const { entries } = await log.load();
+  log.close();
+  expect(entries.filter(({ text }) => /^(Meanwhile|After)/.test(text))).toHaveLength(added + 1);
+});
+
+test('a long loop lets the rest of the process run', async () => {
+  const order = [];
+  void setTimeout(0).then(() => order.push('timer'));
+  await inSlices([1, 2, 3, 4], (round) => {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15);
+    order.push(round);
+  });
+  expect(order.slice(0, -1)).toContain('timer');
 });

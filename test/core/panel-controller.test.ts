@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { PanelController } from '../../src/hosts/panel/controller';
 import { OpenConversations } from '../../src/hosts/panel/conversations';
+import { Outbox } from '../../src/hosts/panel/outbox';
 import { View } from '../../src/protocol/view';
 import { eventually, startAgent } from '../support/agent';
 
@@ -109,4 +110,34 @@ test('a malformed command is refused, and the next one works', async () => {
   await panel.controller.receive({ type: 'setMode', mode: 'acceptEdits' });
   await eventually(() => expect(panel.view.status.mode).toBe('acceptEdits'));
   expect([...panel.view.items.values()]).toMatchObject([{ level: 'error' }, { level: 'error' }]);
+});
+
+test('a long transcript goes end first and in pieces, and what happens meanwhile is not lost', async () => {
+  const row = (n, text = 'x'.repeat(2000)) => ({ kind: 'reply', id: `r${n}`, text });
+  const host = new View({ status: { id: 'long' }, items: Array.from({ length: 1000 }, (_, n) => row(n)), changes: [] });
+  const panel = new View({ status: {}, items: [], changes: [] });
+  const posts = [];
+  const outbox = new Outbox((events) => {
+    posts.push(JSON.stringify(events));
+    for (const event of JSON.parse(posts.at(-1))) panel.apply(event);
+  });
+  outbox.add({ type: 'snapshot', snapshot: host.snapshot() });
+  await Promise.resolve();
+  expect([panel.partial, panel.items.has('r999'), panel.items.has('r900')]).toEqual([true, true, false]);
+
+  for (const n of [1, 500, 990]) {
+    const events = [
+      { type: 'item', item: row(n, 'New') },
+      { type: 'append', id: `r${n + 1}`, text: ' and more' },
+      { type: 'removeItem', id: `r${n + 2}` },
+      { type: 'item', item: row(n + 1000) },
+    ];
+    for (const event of events) {
+      host.apply(event);
+      outbox.add(event);
+    }
+  }
+  await eventually(() => expect(panel.partial).toBe(false));
+  expect(panel.snapshot()).toEqual(host.snapshot());
+  expect(Math.max(...posts.map(({ length }) => length))).toBeLessThan(500_000);
 });

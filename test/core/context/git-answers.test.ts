@@ -1,0 +1,45 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { GitAnswers } from '../../../src/context/git-answers';
+import { startAgent } from '../../support/agent';
+import { writeFiles } from '../../support/scratch';
+
+afterEach(() => vi.useRealTimers());
+
+/** Git has been asked ahead, and `late.txt` came after its answer. */
+async function askedAhead(trusted = true) {
+  const { agent, env, commitAll, write } = await startAgent({ files: { 'a.txt': 'a' } });
+  commitAll();
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const git = new GitAnswers({ paths: agent.paths, env, trusted: () => trusted });
+  git.askAhead();
+  await git.ahead.answers;
+  write('late.txt', '');
+  return { git, seesLate: async (actedAt = 0) => (await git.take(actedAt))[0].status.includes('late.txt') };
+}
+
+test('an answer from while the user typed serves one message', async () => {
+  const { seesLate } = await askedAhead();
+  expect([await seesLate(), await seesLate()]).toEqual([false, true]);
+});
+
+test('it does not serve after three seconds, or after Redline has changed something', async () => {
+  const old = await askedAhead();
+  vi.setSystemTime(Date.now() + 3000);
+  expect(await old.seesLate()).toBe(true);
+  expect(await (await askedAhead()).seesLate(Date.now())).toBe(true);
+});
+
+test('git is not asked ahead in Restricted Mode', async () => {
+  expect(await (await askedAhead(false)).git.take(0)).toEqual([]);
+});
+
+test('a rule that comes after the typing still hides its files', async () => {
+  const { fake, turn, handle, commitAll, write, home } = await startAgent({ files: { 'a.txt': 'a' } });
+  commitAll();
+  for (const name of ['merger.md', 'other.md']) write(name, '');
+  await handle({ type: 'typing' });
+  writeFiles(home, { '.claude/settings.json': { permissions: { deny: ['Read(merger*)'] } } });
+  await turn();
+  expect(fake.newest()).toContain('?? other.md');
+  expect(fake.newest()).not.toContain('merger');
+});
