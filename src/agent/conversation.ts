@@ -42,7 +42,7 @@ export interface ConversationParts extends TurnOptions {
   reportFacts: ReportFacts;
   /** Looks for new skills and agents. */
   rescan: () => Promise<void>;
-  askGitAhead: () => void;
+  gatherAhead: () => void;
 }
 
 const MAX_MESSAGE_CHARACTERS = 2_000_000;
@@ -232,7 +232,7 @@ export class Conversation {
   private getReady(): void {
     this.parts.model.connect?.();
     if (this.scheduler.isRunning) return;
-    this.parts.askGitAhead();
+    this.parts.gatherAhead();
     this.checkpoints.warmUp();
   }
 

@@ -1,4 +1,5 @@
 import { attachmentItems } from '../context/attachments';
+import { GitAnswers } from '../context/git-answers';
 import { gatherFrom, type ContextSource, type Guard } from '../context/source';
 import { contextSources, type ContextPlaces } from '../context/sources';
 import type { Journal } from './journal';
@@ -16,6 +17,15 @@ export interface GatheringOptions extends Omit<ContextPlaces, 'guard' | 'warn'> 
 export async function guardOf(permissions: Permissions): Promise<Guard> {
   const policy = await permissions.policy();
   return { mayReveal: (file) => !guardOn(file, policy), mayRead: (file) => !readConcern(file, policy) };
+}
+
+/** A process's first gathering is several times slower than any later one. This one's findings are thrown away. */
+export async function rehearseGathering(options: GatheringOptions): Promise<void> {
+  const warn = (): void => {};
+  const git = new GitAnswers({ ...options, trusted: () => false });
+  const sources = contextSources({ ...options, git, guard: () => guardOf(options.permissions), warn });
+  const nothing = { attachments: [], sent: new Map(), seen: new Map(), touched: new Set<string>(), actedAt: 0 };
+  await gatherFrom(sources, warn)({ ...nothing, afterUser: true });
 }
 
 /** Everything that may go with a request. `more` is for sources outside the context layer, such as the mode. */

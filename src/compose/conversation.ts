@@ -3,7 +3,7 @@ import { Background } from '../agent/background';
 import { Conversation, type ConversationParts } from '../agent/conversation';
 import { PromptCommands, withExpansions } from '../agent/expansion';
 import { Gate } from '../agent/gate';
-import { contextGatherer } from '../agent/gathering';
+import { contextGatherer, rehearseGathering } from '../agent/gathering';
 import { JobDesk } from '../agent/jobs/desk';
 import { Journal } from '../agent/journal';
 import { McpLink } from '../agent/mcp';
@@ -162,13 +162,17 @@ export async function openConversation(
     stopAgent: (name) => agents.team.stop(name),
   });
 
+  let rehearsal: Promise<void> | undefined;
   const parts: ConversationParts = {
     jobDesk,
     background,
     team: agents.team,
     hooks,
     admission,
-    askGitAhead: () => git.askAhead(),
+    gatherAhead() {
+      git.askAhead();
+      rehearsal ??= rehearseGathering(gathering);
+    },
     rescan: () => extras.refresh(),
     journal,
     workspace,

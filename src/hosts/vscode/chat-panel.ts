@@ -103,8 +103,11 @@ export class ChatPanel {
   }
 
   async showHistory(): Promise<void> {
-    await this.options.reveal();
+    const revealed = this.options.reveal();
+    // Its search field cannot take the focus while it is hidden.
+    if (!this.visible) await revealed;
     this.controller.tell({ type: 'showScreen', screen: 'history' });
+    await revealed;
   }
 
   dispose(): void {

@@ -19,8 +19,12 @@ export function activate(context: vscode.ExtensionContext): (() => Promise<Redli
       await new Promise((resolve) => setTimeout(resolve));
       return new RedlineWindow(context, diffChanged);
     }));
+  // Typing needs only the page, and loading the core beside it would slow it down on a small machine.
+  const firstPage = Promise.withResolvers<unknown>();
   async function resolveWebviewView(view: vscode.WebviewView): Promise<void> {
     const listen = loadPage(view.webview, context.extensionUri);
+    view.webview.onDidReceiveMessage(firstPage.resolve);
+    if (!loading) await firstPage.promise;
     (await load()).showIn(view, listen);
   }
 
@@ -45,8 +49,8 @@ export function activate(context: vscode.ExtensionContext): (() => Promise<Redli
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(name, async (argument: unknown) => {
         try {
-          // The page takes longer to load than the core, so it starts first.
-          if (!loading && name === 'redline.openChat') await vscode.commands.executeCommand(`${CHAT_VIEW}.focus`);
+          if (!loading && name === 'redline.openChat')
+            await Promise.all([vscode.commands.executeCommand(`${CHAT_VIEW}.focus`), firstPage.promise]);
           await run(await load(), argument);
         } catch (error) {
           void vscode.window.showErrorMessage(messageOf(error));

@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 /** Hands over the page's messages, from its first one on. */
 export type Listen = (receive: (message: unknown) => void) => vscode.Disposable;
 
-/** Loads the panel's bundle. What the page says is kept until somebody listens, so it can load while the core does. */
+/** Loads the panel's bundle. What the page says is kept until somebody listens, so it can load before the core does. */
 export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): Listen {
   const early: unknown[] = [];
   let listener = (message: unknown): void => void early.push(message);
@@ -34,10 +34,9 @@ function writePage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
     "form-action 'none'",
   ].join('; ');
   // Each file is a round trip through the editor, and the browser would ask for these only after the bundle.
-  const preloads = readdirSync(folder.fsPath).map((name) => {
-    if (name.endsWith('.ttf')) return `<link rel="preload" as="font" crossorigin href="${asset(name)}">`;
-    return /^chunk-\w+\.js$/.test(name) ? `<link rel="modulepreload" nonce="${nonce}" href="${asset(name)}">` : '';
-  });
+  const preloads = readdirSync(folder.fsPath)
+    .filter((name) => /^chunk-\w+\.js$/.test(name))
+    .map((name) => `<link rel="modulepreload" nonce="${nonce}" href="${asset(name)}">`);
   webview.options = { enableScripts: true, enableForms: false, enableCommandUris: false, localResourceRoots: [folder] };
   webview.html = `<!doctype html>
 <html lang="en">

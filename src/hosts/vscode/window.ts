@@ -44,6 +44,8 @@ export class RedlineWindow {
     diffChanged: vscode.EventEmitter<vscode.FileChangeEvent[]>,
   ) {
     const credentials = new Credentials(context.secrets);
+    // Before any other listener, which would read the old key.
+    context.subscriptions.push(context.secrets.onDidChange(() => credentials.forget()));
     this.agent = createAgent(credentials, context);
     this.keys = new Keys(credentials, context.secrets, this.agent.model);
     this.editorContext = new EditorContext(this.agent, (target) => this.diffs.documents.changeOf(target));

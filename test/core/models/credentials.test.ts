@@ -28,7 +28,7 @@ function inEditor(env, baseUrl = '', provider = '') {
     languageModels: undefined,
   });
   const route = async () => JSON.parse((await routes.routeTo(await routes.target()))?.key ?? '{}');
-  return { credentials, route };
+  return { credentials, route, stored };
 }
 
 test.each([
@@ -161,4 +161,18 @@ test('Stop does not wait for apiKeyHelper', async () => {
   await conversation.whenIdle();
   expect(status().working).toBe(false);
   fs.writeFileSync(path.join(home, 'gate'), 'key');
+});
+
+test('a stored key is asked for once, until it is stored, removed or said to have changed', async () => {
+  const { credentials, stored } = inEditor(NO_KEY);
+  const seen = [await credentials.get(GATEWAY)];
+  await credentials.store(GATEWAY, 'first');
+  seen.push(await credentials.get(GATEWAY));
+  stored.set([...stored.keys()][0], 'from another window');
+  seen.push(await credentials.get(GATEWAY));
+  credentials.forget();
+  seen.push(await credentials.get(GATEWAY));
+  await credentials.remove(GATEWAY);
+  seen.push(await credentials.get(GATEWAY));
+  expect(seen).toEqual([undefined, 'first', 'first', 'from another window', undefined]);
 });
