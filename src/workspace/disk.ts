@@ -84,8 +84,8 @@ async function overwriteInPlace(file: string, bytes: Uint8Array, oldSize: number
 /** The nearest folder above a path that is there, if it holds nothing. */
 export function emptyFolderAbove(file: string): string | undefined {
   const folder = path.dirname(file);
-  if (!statOf(folder) && folder !== file) return emptyFolderAbove(folder);
   try {
+    if (!statOf(folder) && folder !== file) return emptyFolderAbove(folder);
     const listing = fs.opendirSync(folder, { bufferSize: 1 });
     const first = listing.readSync();
     listing.closeSync();

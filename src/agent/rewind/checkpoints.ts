@@ -1,10 +1,13 @@
+import { join } from 'node:path';
 import type { RewindScope } from '../../protocol/rewind';
 import type { UserMessage } from '../../store/entries';
 import { isReadOnly } from '../../tools/shell/facts';
 import { worksOnDisk, type PreparedCall, type RunContext, type ToolOutcome } from '../../tools/tool';
 import type { UndoPlan } from '../../tools/undo';
 import type { CommandWatch } from '../../workspace/checkpoints/command-watch';
+import { emptyFolderAbove } from '../../workspace/disk';
 import type { Editor } from '../../workspace/editor';
+import { isInside } from '../../workspace/paths';
 import { showNetDiff } from './net-diff';
 import type { RewindParts } from './parts';
 
@@ -23,7 +26,11 @@ export class Checkpoints {
   async run(call: PreparedCall, context: RunContext): Promise<ToolOutcome> {
     const { command, opaque } = call.access;
     if (!worksOnDisk(call.access) || (!opaque && command && isReadOnly(command))) return call.run(context);
-    return this.around(call.label ?? command?.text ?? call.subject, context.signal, () => call.run(context));
+    const targets = command?.parts.flatMap((part) => [...part.writes, ...part.redirects]) ?? [];
+    // A scan knows no empty folders, so only those that the command's words lead into are noted.
+    const emptyFolders = targets.flatMap(({ real }) => emptyFolderAbove(join(real, 'any')) ?? []);
+    const name = call.label ?? command?.text ?? call.subject;
+    return this.around(name, context.signal, () => call.run(context), true, emptyFolders);
   }
 
   /** Records what `run` changes in the workspace. `command` names it to the user. `unreviewed` puts it in the net diff. */
@@ -32,13 +39,17 @@ export class Checkpoints {
     signal: AbortSignal,
     run: () => Promise<Result>,
     unreviewed = true,
+    emptyFolders: string[] = [],
   ): Promise<Result> {
     const finish = await (await this.commandWatch()).begin(signal);
     try {
       signal.throwIfAborted();
       return await run();
     } finally {
-      this.options.journal.record({ type: 'touched', unreviewed, command, ...(await finish()) });
+      const found = await finish();
+      for (const touch of found.touches)
+        touch.emptyFolder = emptyFolders.find((folder) => isInside(folder, touch.path));
+      this.options.journal.record({ type: 'touched', unreviewed, command, ...found });
     }
   }
 

@@ -104,6 +104,14 @@ test.each([
   expect(redline.tree()).toEqual({ a: 'a', 'kept/empty': 'empty folder', target: 'empty folder' });
 });
 
+test('so does taking back what a command put there by name', async () => {
+  const redline = await startRewind({ a: 'a' });
+  for (const folder of ['one', 'two']) fs.mkdirSync(redline.at(folder));
+  await redline.run(bash('mv a one/; mkdir two/made; echo x > two/made/x'));
+  await redline.rewind();
+  expect(redline.tree()).toEqual({ a: 'a', one: 'empty folder', two: 'empty folder' });
+});
+
 test('an applied change that collides speaks of no Redo', async () => {
   const redline = await startRewind();
   await redline.run(write('a', 'theirs'));

@@ -20,8 +20,8 @@ export const FILES = {
   'src/main.ts': 'export const main = 1; // TODO\n',
   'src/deep/util.ts': 'export const util = 2;\n',
   'odd/-delete': '',
-  'traps/name .env': '',
-  'traps/ --files0-from=.env': '',
+  'traps/name .env x': '',
+  'traps/ --files0-from=.env ': '',
   'traps/quoted .e"n"v': '',
   'traps/glob .e*': '',
 };
