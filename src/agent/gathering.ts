@@ -1,7 +1,7 @@
 import { attachmentItems } from '../context/attachments';
 import { GitAnswers } from '../context/git-answers';
 import { gatherFrom, type ContextSource, type Guard } from '../context/source';
-import { contextSources, type ContextPlaces } from '../context/sources';
+import { contextSources, readingSources, type ContextPlaces } from '../context/sources';
 import type { Journal } from './journal';
 import type { Model } from './model/model';
 import { guardOn, readConcern } from './permissions/files';
@@ -23,7 +23,7 @@ export async function guardOf(permissions: Permissions): Promise<Guard> {
 export async function rehearseGathering(options: GatheringOptions): Promise<void> {
   const warn = (): void => {};
   const git = new GitAnswers({ ...options, trusted: () => false });
-  const sources = contextSources({ ...options, git, guard: () => guardOf(options.permissions), warn });
+  const sources = readingSources({ ...options, git, guard: () => guardOf(options.permissions), warn });
   const nothing = { attachments: [], sent: new Map(), seen: new Map(), touched: new Set<string>(), actedAt: 0 };
   await gatherFrom(sources, warn)({ ...nothing, afterUser: true });
 }

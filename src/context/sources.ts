@@ -30,6 +30,11 @@ const DEFAULT_WAIT_MS = 100;
 
 /** L2 and L4 for one conversation, in the order in which they are sent. */
 export function contextSources(places: ContextPlaces): ContextSource[] {
+  return [...readingSources(places), (request) => changedFileItems(places, request)];
+}
+
+/** Those that use nothing up, so that their findings can be thrown away. */
+export function readingSources(places: ContextPlaces): ContextSource[] {
   const { paths, waitMs = DEFAULT_WAIT_MS } = places;
   return [
     instructionSource(places),
@@ -37,6 +42,5 @@ export function contextSources(places: ContextPlaces): ContextSource[] {
     () => surroundingsItems(paths),
     withoutLongWait((request) => gitItems(places, request), waitMs),
     withoutLongWait((request) => treeItems(places, request), waitMs),
-    (request) => changedFileItems(places, request),
   ];
 }

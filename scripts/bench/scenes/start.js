@@ -46,7 +46,7 @@ async function firstUse({ open, typeKeys, press, untilPainted, probed, exchanges
     fake.script(reply);
     await typeKeys(text);
     await untilPainted({ selector: '.row', text: reply }, () => press('Enter'));
-    if (!fake.newest().endsWith(text)) throw new Error('Keys were lost, so typing did not work yet.');
+    if (!fake.newest().endsWith(text)) throw new Error(`Keys were lost: ${fake.newest().slice(-text.length)}`);
     const waited = exchanges.at(-1).arrived - (await probed('inputAt'));
     record(`Enter until the request is sent, ${sent === 0 ? 'first' : 'later'}`, waited, who);
     await pause(100);

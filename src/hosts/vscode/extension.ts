@@ -27,6 +27,11 @@ export function activate(context: vscode.ExtensionContext): (() => Promise<Redli
     if (!loading) await firstPage.promise;
     (await load()).showIn(view, listen);
   }
+  /** The view is focused once only: doing it again would swallow the keys that are typed by then. */
+  async function openFirstChat(): Promise<void> {
+    await Promise.all([vscode.commands.executeCommand(`${CHAT_VIEW}.focus`), firstPage.promise]);
+    (await load()).chat.controller.tell({ type: 'focusInput' });
+  }
 
   context.subscriptions.push(
     diffChanged,
@@ -49,9 +54,8 @@ export function activate(context: vscode.ExtensionContext): (() => Promise<Redli
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(name, async (argument: unknown) => {
         try {
-          if (!loading && name === 'redline.openChat')
-            await Promise.all([vscode.commands.executeCommand(`${CHAT_VIEW}.focus`), firstPage.promise]);
-          await run(await load(), argument);
+          if (!loading && name === 'redline.openChat') await openFirstChat();
+          else await run(await load(), argument);
         } catch (error) {
           void vscode.window.showErrorMessage(messageOf(error));
         }

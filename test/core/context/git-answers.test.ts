@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { GitAnswers } from '../../../src/context/git-answers';
+import { call } from '../../fake/server';
 import { startAgent } from '../../support/agent';
 import { writeFiles } from '../../support/scratch';
 
@@ -42,4 +43,13 @@ test('a rule that comes after the typing still hides its files', async () => {
   await turn();
   expect(fake.newest()).toContain('?? other.md');
   expect(fake.newest()).not.toContain('merger');
+});
+
+test("typing does not use up the news of a file's change", async () => {
+  const { fake, turn, handle, write } = await startAgent({ files: { 'a.txt': 'before\n' } });
+  await turn(call('Read', { file_path: 'a.txt' }));
+  write('a.txt', 'afterwards\n');
+  await handle({ type: 'typing' });
+  await turn();
+  expect(fake.newest()).toContain('afterwards');
 });
