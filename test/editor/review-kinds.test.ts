@@ -65,7 +65,7 @@ test('every kind of file is shown and decided in the editor, and "undo that" is 
   expect([read('lib/new.txt'), editor.bytes('art/logo.png')]).toEqual(['same\n', logo]);
   expect(['old.txt', 'logo.png'].filter(exists)).toEqual([]);
   expect(read('.vscode/tasks.json')).toContain('two');
-  await editor.cardButton('.vscode/tasks.json', 'Accept').click();
+  await editor.cardButton('.vscode/tasks.json', 'Accept hunk').click();
   await holds('.vscode/tasks.json', '{ "version": "TWO" }\n');
 
   expect(await editor.turn(call('UndoFileChanges', {}))).toMatch(/-ANT\n\+ant[^]*Their reason: Too loud\./);
