@@ -4,11 +4,13 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { bounded } from '../../src/context/attachments';
 import { Tray } from '../../src/hosts/panel/tray';
+import { admitImage } from '../../src/tools/media/image';
 import { call } from '../fake/server';
 import { eventually } from '../support/agent';
 import { bash, edit, glob, grep, read, startTools } from '../support/tools';
 import { delegate, startTeam } from './agents/support';
 import { withServers } from './mcp/support';
+import { pdf } from './media/samples';
 import { crowd, startRewind } from './rewind/support';
 
 const many = (count, each) => Array.from({ length: count }, (_, n) => each(n));
@@ -153,3 +155,17 @@ test('a folder of more than 300,000 files is not copied, its command runs, and t
   expect(exists('made')).toBe(true);
   expect(await preview()).toMatchObject({ files: [], gaps: [expect.stringContaining('more than 300,000 files')] });
 }, 180_000);
+
+test('an image or a PDF that is too heavy is refused', async () => {
+  const blocks = await admitImage(Buffer.alloc(50 * 2 ** 20 + 1), 'a.png');
+  expect(blocks).toMatchObject([{ text: expect.stringContaining('larger than 50 MB') }]);
+  const { last } = await startTools({ 'a.pdf': Buffer.concat([await pdf(1), Buffer.alloc(10 * 2 ** 20, '\n')]) });
+  expect(await last(read('a.pdf'))).toContain('take more than 10 MB');
+});
+
+test('no rule allows a command of over 10,000 characters', async () => {
+  const settings = { permissions: { allow: ['Bash(echo *)'] } };
+  const { send, prompt } = await startTools({}, { settings, script: [bash(`echo ${'x'.repeat(10_000)}`)] });
+  send();
+  expect((await prompt()).reason).toContain('over 10,000 characters');
+});

@@ -118,6 +118,7 @@ test('an authenticated POST starts a conversation, and nothing else gets in', as
     [403, { body, origin: 'http://localhost:1' }],
     [403, { body, host: 'rebound.example' }],
     [400, { body: '{' }],
+    [413, { body: '{', 'content-length': 4 * 2 ** 20 + 1, connection: 'close' }],
     [400, { body: JSON.stringify({ prompt: 'x', permissionMode: 'bypassPermissions' }) }],
   ];
   for (const [status, request] of refusals) expect((await ask('/conversations', request)).status).toBe(status);
