@@ -231,9 +231,7 @@ export class Conversation {
   /** Does ahead what the next message would wait for. */
   private getReady(): void {
     this.parts.model.connect?.();
-    if (this.scheduler.isRunning) return;
-    this.parts.gatherAhead();
-    this.checkpoints.warmUp();
+    if (!this.scheduler.isRunning) this.parts.gatherAhead();
   }
 
   private ensureLog(firstWords: string): void {

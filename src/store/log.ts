@@ -18,7 +18,6 @@ const headerSchema = z.object({
   folder: z.string(),
   title: z.string(),
 });
-const envelopeSchema = z.object({ type: z.string(), id: z.string(), parentId: z.string().nullable() });
 
 export interface LoadedLog {
   title?: string;
@@ -141,11 +140,16 @@ function headerFor(folder: string, title: string): Header {
 }
 
 export function parseEntry(line: string): Entry | undefined {
-  return parseLine<Entry>(line, envelopeSchema);
+  // By hand, since a schema would take a third of the time that a long log needs to open.
+  return parseLine<Entry>(
+    line,
+    ({ type, id, parentId }) =>
+      typeof type === 'string' && typeof id === 'string' && (parentId === null || typeof parentId === 'string'),
+  );
 }
 
 export function parseHeader(line: string): Header | undefined {
-  return parseLine<Header>(line, headerSchema);
+  return parseLine<Header>(line, (value) => headerSchema.safeParse(value).success);
 }
 
 async function parseEntries(bytes: Buffer, images = new LoggedImages()): Promise<Entry[]> {
@@ -165,10 +169,10 @@ function* linesIn(bytes: Buffer): Generator<string> {
   }
 }
 
-function parseLine<Value>(line: string, schema: z.ZodType): Value | undefined {
+function parseLine<Value>(line: string, isValid: (value: Record<string, unknown>) => boolean): Value | undefined {
   try {
-    const value: unknown = JSON.parse(line);
-    return schema.safeParse(value).success ? (value as Value) : undefined;
+    const value = JSON.parse(line) as Record<string, unknown>;
+    return isValid(value) ? (value as Value) : undefined;
   } catch {
     return undefined;
   }

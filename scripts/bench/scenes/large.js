@@ -28,7 +28,12 @@ export const options = {
   ...PROJECT,
   files: { ...PROJECT.files, 'index.js': code(0), 'cart.js': times(2500, code).join('\n') },
 };
-export const figures = Object.fromEntries(Object.keys(CASES).map((name) => [`Longest task: ${name}`, { target: 50 }]));
+export const figures = Object.fromEntries(
+  Object.keys(CASES).flatMap((name) => [
+    [`Longest task: ${name}`, { target: 50 }],
+    [`The same in CPU time: ${name}`, {}],
+  ]),
+);
 
 export async function scene(stage) {
   for (let round = 0; round < WINDOWS; round++) {
@@ -60,7 +65,8 @@ async function show({ page, panel, fake, typeKeys, press, record }, name, { step
   });
   await panel.locator('.row').last().getByText('That is all.').waitFor();
   if (staged) await panel.locator('.change-bar').getByText(`Not applied yet: ${staged}`).waitFor();
-  record(`Longest task: ${name}`, longest);
+  record(`Longest task: ${name}`, longest('dur'));
+  record(`The same in CPU time: ${name}`, longest('tdur'));
 }
 
 async function accept({ panel }) {
@@ -75,7 +81,8 @@ async function longestTask(page, work) {
   await work();
   const { traceEvents } = JSON.parse(await browser.stopTracing());
   const threads = traceEvents.filter(({ args }) => args?.name === 'CrRendererMain');
-  return traceEvents
-    .filter(({ name, pid, tid }) => name === 'RunTask' && threads.some((main) => main.pid === pid && main.tid === tid))
-    .reduce((longest, { dur = 0 }) => Math.max(longest, dur / 1000), 0);
+  const tasks = traceEvents.filter(
+    ({ name, pid, tid }) => name === 'RunTask' && threads.some((main) => main.pid === pid && main.tid === tid),
+  );
+  return (clock) => tasks.reduce((longest, task) => Math.max(longest, (task[clock] ?? 0) / 1000), 0);
 }

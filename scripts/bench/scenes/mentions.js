@@ -33,6 +33,13 @@ export async function scene(stage) {
       await typeQueries(stage, 'redline', (query) => ({ suggestionsFor: query }));
     });
   }
+  // The first message starts the scan for checkpoints.
+  await stage.watchingHost('a first turn among 100,000 files', 'redline', async () => {
+    stage.fake.script('Hello.');
+    await stage.send('Hi');
+    await stage.sees('Hello.');
+    await pause(10_000);
+  });
 }
 
 async function typeQueries({ press, typeKeys, untilPainted, record }, who, answerTo) {

@@ -15,8 +15,12 @@ export interface CheckpointOptions extends RewindParts {
   host: { editor: Editor; interactive: boolean; trusted: () => boolean };
 }
 
+/** The first scan starts git several times, which the first request should not wait for. */
+const WARM_UP_AFTER_MS = 100;
+
 /** A conversation's way back: what its commands changed, the net diff of a turn, and rewinding. */
 export class Checkpoints {
+  private warmingUp?: NodeJS.Timeout;
   private watch?: Promise<CommandWatch>;
   private rewinding?: Promise<unknown>;
 
@@ -57,17 +61,13 @@ export class Checkpoints {
     return (await this.commandWatch()).canRecord(root, signal);
   }
 
-  /** Starts the first scan, the slow one, before a command needs it. */
-  warmUp(): void {
-    const { host } = this.options;
-    if (host.interactive && host.trusted()) void this.commandWatch().then((watch) => watch.warmUp());
-  }
-
   /** The last turn's net diff counts as kept, but for changes on trial. */
   async startTurn(): Promise<void> {
-    const { journal, review, sets } = this.options;
+    const { journal, review, sets, host } = this.options;
     journal.setStatus({ rewindPreview: null });
-    this.warmUp();
+    if (host.interactive && host.trusted()) {
+      this.warmingUp ??= setTimeout(() => void this.commandWatch().then((watch) => watch.warmUp()), WARM_UP_AFTER_MS);
+    }
     if (sets.applied.all().length === 0) return;
     await review.exclusively(() => {
       sets.applied.restore(journal.state.changes.applied);
@@ -114,6 +114,7 @@ export class Checkpoints {
   }
 
   async close(): Promise<void> {
+    clearTimeout(this.warmingUp);
     await this.rewinding?.catch(() => {});
     await (await this.watch)?.close();
   }

@@ -5,7 +5,7 @@ import { View } from '../../protocol/view';
 const FRAME_MS = 16;
 /** Of a transcript with more rows than this, a screenful goes first, and the earlier rows follow in pieces. */
 const ROWS_AT_ONCE = 200;
-const FIRST_ROWS = 25;
+const FIRST_ROWS = 15;
 const PIECE_CHARACTERS = 400_000;
 
 /** Posts the first event at once, and what follows in one batch a frame, so that a flood cannot swamp the panel. */
