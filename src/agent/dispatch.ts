@@ -3,7 +3,7 @@ import type { ToolItem } from '../protocol/items';
 import { messageOf, shortened } from '../protocol/wording';
 import type { ResultContent } from '../store/entries';
 import { pauseIfDue } from '../store/slices';
-import { worksOnDisk, type PreparedCall, type ToolOutcome } from '../tools/tool';
+import { worksOnDisk, type PreparedCall, type RunsUnasked, type ToolOutcome } from '../tools/tool';
 import { hashOf } from '../workspace/comparison';
 import type { FileWatch } from '../workspace/file-watch';
 import type { LiveFiles } from '../workspace/live-files';
@@ -74,8 +74,11 @@ export async function runCall(
   };
   try {
     if (malformed) throw new Error('The input was not a valid JSON object, so nothing ran. Send the call again.');
+    const runsUnasked: RunsUnasked = async (input, access) =>
+      !(await options.hooks.wouldScreen({ tool: name, input, access })) &&
+      gate.allows({ tool: name, input, access }, signal);
     const prepare = async (input: unknown): Promise<PreparedCall> => {
-      const ready = await toolbox.prepare(name, input);
+      const ready = await toolbox.prepare(name, input, runsUnasked);
       show({ subject: ready.subject, path: ready.path, line: ready.line });
       return ready;
     };

@@ -88,13 +88,19 @@ export class Gate {
     }
   }
 
+  /** Whether the rules and the mode alone let it pass. Nobody is asked, and nothing is logged. */
+  async allows(call: Pick<Request, 'tool' | 'input' | 'access'>, signal: AbortSignal): Promise<boolean> {
+    const request = { ...call, approved: false, survey: EMPTY_SURVEY };
+    return (await this.decide(request, await this.policy(), signal)).verdict === 'allow';
+  }
+
   /** Decides from the facts of this moment. Gives nothing after a wait, since any of them may have changed. */
   private async advance(call: Call, progress: Progress, signal: AbortSignal): Promise<Clearance | undefined> {
     const { journal, review, prompts, permissions, interactive, agent } = this.options;
     const { state: own } = agent?.journal ?? journal;
     const { access } = call.prepared;
     const version = prompts.version;
-    const policy = await this.policy(call);
+    const policy = await this.policy(call.skill);
     const { name: tool, input, hook } = call;
     const request = { tool, input, access, hook, approved: progress.approved, survey: EMPTY_SURVEY };
     const decision = await this.decide(request, policy, signal);
@@ -176,7 +182,7 @@ export class Gate {
     return undefined;
   }
 
-  private async policy({ skill }: Call): Promise<Policy> {
+  private async policy(skill?: SkillUse): Promise<Policy> {
     const { journal, permissions, agent } = this.options;
     const policy = await permissions.policy(skill && rulesOf(skill));
     const { worktree } = agent ?? journal.state;

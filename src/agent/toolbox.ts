@@ -2,7 +2,7 @@ import type Anthropic from '@anthropic-ai/sdk';
 import { reminder } from '../context/tags';
 import { modelInfo } from '../protocol/models';
 import type { ContextItem } from '../store/entries';
-import type { PreparedCall, Tool } from '../tools/tool';
+import type { PreparedCall, RunsUnasked, Tool } from '../tools/tool';
 import { toolSearchTool } from '../tools/tool-search';
 import type { Journal } from './journal';
 import { definitionOf, parseInput } from './tool-schema';
@@ -86,9 +86,9 @@ export class Toolbox {
       .catch(() => {});
   }
 
-  async prepare(name: string, input: unknown): Promise<PreparedCall> {
+  async prepare(name: string, input: unknown, runsUnasked?: RunsUnasked): Promise<PreparedCall> {
     const tool = this.get(name);
-    if (tool) return tool.prepare(parseInput(tool, input));
+    if (tool) return tool.prepare(parseInput(tool, input), runsUnasked);
     if (this.journal.state.tools.some((declared) => nameOf(declared) === name))
       throw new Error(`${name} is no longer available.`);
     const names = this.definitions().map(nameOf);

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Workspace } from '../workspace/workspace';
 import { assertRunnable, commandInput, requestOf, runCommand } from './command';
-import { analyseCommand, loadAnalyser } from './shell/analyse';
-import { defineTool, type PreparedCall, type Tool } from './tool';
+import { analyseCommand, loadAnalyser, type Peek } from './shell/analyse';
+import { defineTool, type PreparedCall, type RunsUnasked, type Tool } from './tool';
 
 const DEFAULT_MONITOR_MS = 300_000;
 const MAX_MONITOR_MS = 3_600_000;
@@ -15,7 +15,7 @@ export function bashTool(workspace: Workspace): Tool {
       'and no input, and whatever the command leaves running is ended.',
     schema: commandInput,
     warmUp: () => Promise.all([workspace.shell.environment(), loadAnalyser()]),
-    prepare: (input) => prepareBash(workspace, requestOf(input)),
+    prepare: (input, runsUnasked) => prepareBash(workspace, requestOf(input), runsUnasked),
   });
 }
 
@@ -38,11 +38,18 @@ export function monitorTool(workspace: Workspace): Tool {
   });
 }
 
-async function prepareBash(workspace: Workspace, request: ReturnType<typeof requestOf>): Promise<PreparedCall> {
+async function prepareBash(
+  workspace: Workspace,
+  request: ReturnType<typeof requestOf>,
+  runsUnasked?: RunsUnasked,
+): Promise<PreparedCall> {
   assertRunnable(request.text);
   const { shell, paths, staged } = workspace;
-  // Changes that are accepted before it runs would alter what a listing prints.
-  const peek = staged.all().length === 0 ? shell.peek : undefined;
+  const peek: Peek = async (command, directory) => {
+    // Changes that are accepted before it runs would alter what a listing prints.
+    const mayRun = staged.all().length === 0 && (await runsUnasked?.({ command: command.text }, { command }));
+    return mayRun ? shell.peek(command.text, directory) : undefined;
+  };
   return {
     subject: request.text,
     purpose: request.description,

@@ -84,6 +84,9 @@ export interface PreparedCall {
   run(context: RunContext): Promise<ToolOutcome>;
 }
 
+/** Whether the same tool, called with this input, would run with no prompt and past no hook. */
+export type RunsUnasked = (input: unknown, access: Access) => Promise<boolean>;
+
 export type JsonSchema = Record<string, unknown>;
 
 export interface Tool<Input = unknown> {
@@ -98,7 +101,7 @@ export interface Tool<Input = unknown> {
   /** The model has begun to write a call, which may yet be refused. What is slow to load can start now. */
   warmUp?(): Promise<unknown>;
   /** Resolves paths and parses commands. It reads no file's content, because permission is still open. */
-  prepare(input: Input): PreparedCall | Promise<PreparedCall>;
+  prepare(input: Input, runsUnasked?: RunsUnasked): PreparedCall | Promise<PreparedCall>;
 }
 
 /** Ties the type of `prepare`'s input to the schema. */

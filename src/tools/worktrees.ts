@@ -64,6 +64,6 @@ export function worktreeTools(worktrees: Worktrees, paths: Paths): Tool[] {
 export function relocatable(tools: Tool[], elsewhere: () => Tool[] | undefined): Tool[] {
   return tools.map((tool) => ({
     ...tool,
-    prepare: (input) => (elsewhere()?.find(({ name }) => name === tool.name) ?? tool).prepare(input),
+    prepare: (...given) => (elsewhere()?.find(({ name }) => name === tool.name) ?? tool).prepare(...given),
   }));
 }

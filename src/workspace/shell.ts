@@ -46,8 +46,9 @@ export class Shell {
   }
 
   /** What a listing prints in `directory`, in the same surroundings as a command. */
-  readonly peek = async (text: string, directory: string): Promise<string | undefined> =>
-    briefOutput(text, directory, { ...(await this.environment()), ...UNATTENDED, ...AS_WRITTEN });
+  async peek(text: string, directory: string): Promise<string | undefined> {
+    return briefOutput(text, directory, { ...(await this.environment()), ...UNATTENDED, ...AS_WRITTEN });
+  }
 
   /** The next command starts where this one ended. */
   carryOver({ lastDirectory }: Command): void {

@@ -2,7 +2,7 @@ import type { HookEvent } from '../../context/hooks';
 import { counted } from '../../protocol/wording';
 import type { HookAnswer } from '../../tools/hooks/output';
 import type { PreparedCall } from '../../tools/tool';
-import { HookDispatcher, type HookScope, type SharedHookParts } from './dispatcher';
+import { HookDispatcher, type CallFacts, type HookScope, type SharedHookParts } from './dispatcher';
 import { EditHooks, type EditHookParts } from './edits';
 import { HookedCall, type RunnableCall } from './hooked-call';
 
@@ -84,6 +84,10 @@ export class Hooks {
   around(call: RunnableCall, prepare: (input: unknown) => Promise<PreparedCall>, signal: AbortSignal): HookedCall {
     const { dispatcher, edits } = this;
     return new HookedCall(call, { dispatcher, edits, paths: this.parts.paths, prepare, signal });
+  }
+
+  async wouldScreen(call: CallFacts): Promise<boolean> {
+    return (await this.dispatcher.find('PreToolUse', call)).length > 0;
   }
 
   beforeRequest(signal: AbortSignal): Promise<void> {

@@ -31,8 +31,8 @@ export function missingTools({ tools = [] }: AgentDefinition, exists: (name: str
 export function lookingOnly(tool: Tool): Tool {
   return {
     ...tool,
-    async prepare(input) {
-      const prepared = await tool.prepare(input);
+    async prepare(input, runsUnasked) {
+      const prepared = await tool.prepare(input, runsUnasked);
       const { edits, opaque, command } = prepared.access;
       if (edits || opaque || (command && !isReadOnly(command)))
         throw new Error('You are a read-only agent, and this call is not known to be read-only. Report it instead.');

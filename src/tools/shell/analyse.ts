@@ -1,8 +1,8 @@
 import type { Paths } from '../../workspace/paths';
 import type { CommandFacts } from './facts';
 
-/** Runs a command that only lists, and gives its output unless that is long or slow to come. */
-export type Peek = (text: string, directory: string) => Promise<string | undefined>;
+/** Runs a command that only lists, and gives its output unless it is not allowed, long, or slow to come. */
+export type Peek = (listing: CommandFacts, directory: string) => Promise<string | undefined>;
 
 let analyser: Promise<typeof import('./look-ahead')> | undefined;
 

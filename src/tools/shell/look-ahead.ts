@@ -17,8 +17,10 @@ export async function walkLookingAhead(
   const foresight = new Foresight();
   const blind = walkCommand(text, directory, paths, foresight);
   if (!peek) return blind;
-  const run = async (listing: Listing): Promise<string | undefined> =>
-    onlyLists(listing, paths) ? peek(listing.text, listing.directory) : undefined;
+  const run = async (listing: Listing): Promise<string | undefined> => {
+    const ofListing = walkCommand(listing.text, listing.directory, paths);
+    return onlyLists(ofListing, listing.directory, paths) ? peek(ofListing, listing.directory) : undefined;
+  };
   let facts = blind;
   while (!isReadOnly(facts) && !mayDrift(facts) && (await foresight.learn(run, MAX_LISTINGS))) {
     facts = walkCommand(text, directory, paths, foresight);
@@ -27,8 +29,7 @@ export async function walkLookingAhead(
 }
 
 /** Nobody has been asked yet, so it may show nothing but names in the workspace. */
-function onlyLists({ text, directory }: Listing, paths: Paths): boolean {
-  const facts = walkCommand(text, directory, paths);
+function onlyLists(facts: CommandFacts, directory: string, paths: Paths): boolean {
   const shown = facts.parts.flatMap((part) => [...part.reads, ...part.readsTrees, ...part.showsFromGit]);
   const places = [locate(directory, '/'), ...facts.parts.flatMap((part) => part.lists)];
   return isReadOnly(facts) && shown.length === 0 && places.every(({ real }) => paths.inWorkspace(real));

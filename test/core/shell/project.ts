@@ -61,7 +61,7 @@ export function makeProject() {
   const copy = (from, to) => fs.cpSync(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
   copy(scratch.base, pristine);
   const paths = new Paths([scratch.root], scratch.home);
-  const peek = (text, directory) => briefOutput(text, directory, { ...scratch.env, ...env });
+  const peek = ({ text }, directory) => briefOutput(text, directory, { ...scratch.env, ...env });
   const analyse = (command) => analyseCommand(command, scratch.root, paths, peek);
   let before = snapshot(scratch.base);
 
