@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { held } from '../core/agents/support';
+import { call } from '../fake/server';
 import { seriousFindings, useKeyboard } from '../support/keyboard';
 import { bash, edit, read } from '../support/tools';
 import { eventually } from './driver';
@@ -19,6 +20,7 @@ test('by keyboard alone: mention, review and approve, and typing stays in the ch
   const { page, panel, message, button, fake, holds, type, activeTab } = editor;
   const { press, reach, isOn } = useKeyboard(page, panel);
   const inputHolds = (text) => eventually(async () => expect(await message.inputValue()).toBe(text));
+  const region = (name) => panel.getByRole('region', { name, exact: true });
   const TOGGLE = "ControlOrMeta+'";
   /** Types on until `isOver`, and a little longer. Every key must arrive in the input. */
   async function typeThrough(isOver) {
@@ -60,7 +62,7 @@ test('by keyboard alone: mention, review and approve, and typing stays in the ch
   }
 
   await press('ControlOrMeta+ArrowUp');
-  await isOn(panel.getByRole('region', { name: 'Approval' }));
+  await isOn(region('Approval'));
   await reach(editor.card('b.txt'), 'ArrowUp');
   await reach(editor.cardButton('b.txt', 'Open diff'));
   await press('Enter');
@@ -90,14 +92,46 @@ test('by keyboard alone: mention, review and approve, and typing stays in the ch
   await editor.showsText('ONE\ntwo\nthree\n');
   expect(editor.read('c.txt')).toBe('CAT\n');
 
-  editor.setSettings({ 'redline.sendWithCtrlEnter': true });
+  fake.script(
+    call('AskUserQuestion', { questions: [{ question: 'Which?', options: [{ label: 'Red' }, { label: 'Blue' }] }] }),
+    call('ExitPlanMode', { plan: '1. Rest' }),
+    'Rested.',
+  );
   await press('ControlOrMeta+a');
+  await type('/plan for @c.t');
+  await panel.getByRole('option', { name: 'c.txt', selected: true }).waitFor();
+  await press('Tab', 'Enter');
+  for (const [name, answer] of [
+    ['Questions', 'Skip'],
+    ['Plan', 'Yes, review edits'],
+  ]) {
+    await region(name).waitFor();
+    await press('ControlOrMeta+ArrowUp');
+    await isOn(region(name));
+    await reach(button(answer));
+    await press('Enter');
+    await isOn(message);
+  }
+  await editor.sees('Rested.');
+  await button('Stop').waitFor({ state: 'detached' });
+  await press('Escape', 'Escape');
+  await isOn(region('Rewind').getByRole('button', { name: 'for @c.txt' }));
+  await press('Enter');
+  await reach(button('Rewind conversation'));
+  await press('Escape');
+  await isOn(message);
+  await type('/resume\n');
+  await reach(region('History').getByRole('button', { name: /^explain/ }), 'ArrowDown');
+  await press('Enter');
+  await isOn(message);
+
+  editor.setSettings({ 'redline.sendWithCtrlEnter': true });
   await type('/help');
   await press('ControlOrMeta+Enter');
   await panel.getByRole('term').getByText('Ctrl/Cmd+Enter').waitFor();
   await press('Escape');
 
-  await reach(panel.locator('.row', { hasText: 'It is in' }), 'ControlOrMeta+ArrowUp', 14);
+  await reach(panel.locator('.row', { hasText: 'It is in' }), 'ControlOrMeta+ArrowUp', 25);
   await reach(panel.getByRole('link', { name: ACCENTED }));
   await press('Enter');
   await editor.showsText('một\nhai\n');

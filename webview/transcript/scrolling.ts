@@ -70,10 +70,9 @@ export function useScrolling(ref: RefObject<HTMLElement | null>): void {
     scroller.addEventListener('wheel', onWheel, { passive: true });
     // What the user opens stays under the pointer.
     const onClick = ({ target }: MouseEvent): void => {
-      if ((target as Element).closest('.transcript [aria-expanded="false"]')) hold();
+      if ((target as Element).closest('[aria-expanded="false"]')) hold();
     };
-    // On the scroller, it would have a screen reader call every row clickable.
-    document.addEventListener('click', onClick, { capture: true });
+    scroller.addEventListener('click', onClick, { capture: true });
 
     const observer = new ResizeObserver(() => {
       if (atEnd()) follow();
@@ -84,7 +83,6 @@ export function useScrolling(ref: RefObject<HTMLElement | null>): void {
     follow();
     const unsubscribe = readingFrom.subscribe(settle);
     return () => {
-      document.removeEventListener('click', onClick, { capture: true });
       observer.disconnect();
       unsubscribe();
     };
