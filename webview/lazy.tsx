@@ -4,6 +4,17 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 /** The height of a line of code, as in code.css. */
 const LINE_PIXELS = 18;
 
+/** The places that have come near. Filling them all at once would hold up a key press, so each gets a frame. */
+const due = new Set<() => void>();
+let nextFrame = 0;
+
+function fillNext(): void {
+  const [fill] = due;
+  nextFrame = fill ? requestAnimationFrame(fillNext) : 0;
+  due.delete(fill!);
+  fill?.();
+}
+
 interface LazyProps {
   /** About how tall the content will be. */
   lines: number;
@@ -18,12 +29,21 @@ export function Lazy({ lines, eager, children }: LazyProps): JSX.Element {
   useEffect(() => {
     if (eager) setShown(true);
     if (!place.current) return;
-    const observer = new IntersectionObserver((entries) => entries.at(-1)!.isIntersecting && setShown(true), {
+    const fill = (): void => setShown(true);
+    const onMoved = (entries: IntersectionObserverEntry[]): void => {
+      if (entries.at(-1)!.isIntersecting) due.add(fill);
+      else due.delete(fill);
+      if (!nextFrame) fillNext();
+    };
+    const observer = new IntersectionObserver(onMoved, {
       root: place.current.closest('.transcript'),
       rootMargin: '600px 0px',
     });
     observer.observe(place.current);
-    return () => observer.disconnect();
+    return () => {
+      observer.disconnect();
+      due.delete(fill);
+    };
   }, [shown, eager]);
   return shown || eager ? <>{children()}</> : <div ref={place} style={{ height: `${lines * LINE_PIXELS}px` }} />;
 }

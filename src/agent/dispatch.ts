@@ -2,7 +2,7 @@ import type Anthropic from '@anthropic-ai/sdk';
 import type { ToolItem } from '../protocol/items';
 import { messageOf, shortened } from '../protocol/wording';
 import type { ResultContent } from '../store/entries';
-import { pauseIfDue } from '../store/slices';
+import { breathe } from '../store/breathe';
 import { worksOnDisk, type PreparedCall, type RunsUnasked, type ToolOutcome } from '../tools/tool';
 import { hashOf } from '../workspace/comparison';
 import type { FileWatch } from '../workspace/file-watch';
@@ -47,7 +47,7 @@ export async function dispatch(options: DispatchOptions, reply: Reply, signal: A
     else batches.push([call]);
   }
   for (const batch of batches) {
-    if (batch !== batches[0]) await pauseIfDue();
+    if (batch !== batches[0]) await breathe();
     await Promise.all(batch.map((call) => runCall(options, call, reply.malformedCalls.includes(call.id), signal)));
   }
 }

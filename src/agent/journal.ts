@@ -5,7 +5,7 @@ import { INITIAL_PERMISSION_STATUS, type PermissionStatus } from '../protocol/pe
 import { View } from '../protocol/view';
 import type { Entry, Fact } from '../store/entries';
 import type { ConversationLog } from '../store/log';
-import { inSlices } from '../store/slices';
+import { mapWithPauses } from '../store/breathe';
 import { ConversationState, type Preferences } from './state';
 import { itemRemovedBy, itemsOf } from './transcript';
 
@@ -74,7 +74,7 @@ export class Journal {
     const state = new ConversationState(this.defaults);
     // What is recorded during a pause joins the end of the list.
     const stopListening = this.onEntry((entry) => entries.push(entry));
-    await inSlices(entries, (entry) => {
+    await mapWithPauses(entries, (entry) => {
       state.apply(entry);
       for (const item of itemsOf(entry)) items.set(item.id, readOnly ? item : interrupted(item));
       const removed = itemRemovedBy(entry);

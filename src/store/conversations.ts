@@ -5,7 +5,7 @@ import { messageOf } from '../protocol/wording';
 import { readAbout } from './about';
 import { LOG_VERSION, type Header } from './entries';
 import { ConversationLog, parseHeader } from './log';
-import { inSlices } from './slices';
+import { mapWithPauses } from './breathe';
 
 const HEADER_BYTES = 8192;
 
@@ -31,7 +31,7 @@ export class ConversationStore {
     const names = new Set(await this.names());
     const entries: Described[] = [];
     // Short blocking slices are several times faster than four asynchronous calls a file.
-    await inSlices(names, (name) => {
+    await mapWithPauses(names, (name) => {
       const id = /^([\w-]+)\.jsonl$/.exec(name)?.[1];
       if (id) entries.push(this.describe(id, names.has(`${name}.about`)));
     });

@@ -8,7 +8,7 @@ import { LoggedImages } from './images';
 import { WriterLock } from './lock';
 import { replaceFile } from './safe-write';
 import { followMoves, markOf } from './moving';
-import { inSlices } from './slices';
+import { mapWithPauses } from './breathe';
 
 const NEWLINE = 0x0a;
 
@@ -154,7 +154,7 @@ export function parseHeader(line: string): Header | undefined {
 
 async function parseEntries(bytes: Buffer, images = new LoggedImages()): Promise<Entry[]> {
   const entries: Entry[] = [];
-  await inSlices(linesIn(bytes), (line) => {
+  await mapWithPauses(linesIn(bytes), (line) => {
     const entry = parseEntry(line);
     if (entry) entries.push(images.unpacked(entry));
   });

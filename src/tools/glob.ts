@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { counted } from '../protocol/wording';
-import { filterWithPauses } from '../workspace/breathe';
+import { filterWithPauses } from '../store/breathe';
 import { statOf } from '../workspace/disk';
 import type { Workspace } from '../workspace/workspace';
 import { globTest, listedName, splitPattern } from './file-patterns';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { counted } from '../protocol/wording';
-import { filterWithPauses } from '../workspace/breathe';
+import { filterWithPauses } from '../store/breathe';
 import { isInside, type Paths } from '../workspace/paths';
 import type { SearchLine } from '../workspace/search';
 import type { Workspace } from '../workspace/workspace';

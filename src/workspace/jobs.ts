@@ -1,4 +1,4 @@
-import { breathe } from './breathe';
+import { breathe } from '../store/breathe';
 import { Job, type JobSpec } from './job';
 
 const MAX_IN_BACKGROUND = 20;

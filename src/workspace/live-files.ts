@@ -1,4 +1,4 @@
-import { breathe } from './breathe';
+import { breathe } from '../store/breathe';
 import { assertWritable, MAX_FILE_BYTES, readBytes, removeFile, writeBytes } from './disk';
 import type { Editor, OpenDocument } from './editor';
 import { decode, encode, PLAIN_FORMAT, type TextFile } from './encoding';

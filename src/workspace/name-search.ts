@@ -1,5 +1,5 @@
 import fuzzysort from 'fuzzysort';
-import { breathe } from './breathe';
+import { breathe } from '../store/breathe';
 
 interface Entry<Item> {
   item: Item;
@@ -16,9 +16,12 @@ const SCORED_OF_EACH_KIND = 200;
 /** Fuzzy search among paths. Scoring is dear, so of each kind of match only the shortest names are scored. */
 export class NameSearch<Item extends { name: string }> {
   private readonly byLength: Entry<Item>[][] = [];
+  /** The names that the last query did not rule out. One that goes on from it need look at no others. */
+  private narrowed?: { query: string; groups: Entry<Item>[][] };
 
   add(item: Item): void {
     (this.byLength[item.name.length] ??= []).push(entryOf(item));
+    this.narrowed = undefined;
   }
 
   /** The best first. `more` count for this search only. */
@@ -31,14 +34,18 @@ export class NameSearch<Item extends { name: string }> {
   private async shortlist(query: string): Promise<Item[]> {
     const kindOf = judgeFor(query);
     const kinds = Array.from({ length: KINDS_OF_MATCH }, (): Item[] => []);
-    for (const entries of Object.values(this.byLength)) {
-      for (const entry of entries) {
+    const { narrowed } = this;
+    const groups = narrowed && query.startsWith(narrowed.query) ? [...narrowed.groups] : Object.values(this.byLength);
+    for (const [index, entries] of groups.entries()) {
+      groups[index] = entries.filter((entry) => {
         const kind = kindOf(entry);
         if (kind !== undefined && kinds[kind]!.length < SCORED_OF_EACH_KIND) kinds[kind]!.push(entry.item);
-      }
+        return kind !== undefined || entry.unusual;
+      });
       if (kinds[0]!.length === SCORED_OF_EACH_KIND) break;
       await breathe();
     }
+    this.narrowed = { query, groups };
     return kinds.flat();
   }
 }

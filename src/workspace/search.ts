@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { filterWithPauses, mapWithPauses } from './breathe';
+import { filterWithPauses, mapWithPauses } from '../store/breathe';
 import type { ChangeSet } from './change-set';
 import { statOf } from './disk';
 import { repositoryOf } from './git';

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { replaceText } from '../../src/tools/text/replace';
 import { toMarkdown } from '../../src/tools/web/markdown';
-import { breathe } from '../../src/workspace/breathe';
+import { breathe } from '../../src/store/breathe';
 import { applyHunks, hunksBetween } from '../../src/workspace/lines';
 import { edit, read, startTools } from '../support/tools';
 

@@ -3,7 +3,6 @@ import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inSlices } from '../../src/store/slices';
 import { applySplice, spliceBetween } from '../../src/store/splice';
 import { call, think } from '../fake/server';
 import { eventually, startAgent } from '../support/agent';
@@ -130,14 +129,4 @@ test('what is logged while a log loads stays on its branch', async () => {
   const { entries } = await log.load();
   log.close();
   expect(entries.filter(({ text }) => /^(Meanwhile|After)/.test(text))).toHaveLength(added + 1);
-});
-
-test('a long loop lets the rest of the process run', async () => {
-  const order = [];
-  void setTimeout(0).then(() => order.push('timer'));
-  await inSlices([1, 2, 3, 4], (round) => {
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15);
-    order.push(round);
-  });
-  expect(order.slice(0, -1)).toContain('timer');
 });

@@ -25,3 +25,13 @@ test('an empty query lists the shortest names, and one that matches nothing list
   expect(await names.search('', 1)).toEqual([{ name: 'xcxaxrxt/xmxoxdxexl0.ts' }]);
   expect(await names.search('zzz', 12)).toEqual([]);
 });
+
+test('typing a query key by key finds what asking for it at once does', async () => {
+  for (const query of ['cart/model', 'donhang', 'cart mod', 'xmxoxdxexl4999']) {
+    await names.search('zzz', 12);
+    const atOnce = await names.search(query, 12);
+    for (let length = 0; length < query.length; length++) await names.search(query.slice(0, length), 12);
+    expect(atOnce).not.toEqual([]);
+    expect(await names.search(query, 12)).toEqual(atOnce);
+  }
+});

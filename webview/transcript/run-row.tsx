@@ -10,6 +10,8 @@ import { runKindOf } from './runs';
 import { readingFrom } from './scrolling';
 
 const MIN_FOLDED_CALLS = 4;
+/** Of a longer run, the browser lays out only what is near the reader. */
+const MAX_DRAWN_CALLS = 30;
 
 /** Many calls of one kind fold into one line. What runs, went wrong or waits for review stays in sight. */
 export function RunRow({ ids }: { ids: string[] }): JSX.Element {
@@ -25,7 +27,7 @@ export function RunRow({ ids }: { ids: string[] }): JSX.Element {
   if (folds) staysOpen.current ??= wasShort && readingFrom.peek() !== undefined;
   const open = chosen ?? staysOpen.current ?? true;
   return (
-    <div data-run={ids[0]}>
+    <div data-run={ids[0]} class={ids.length > MAX_DRAWN_CALLS ? 'long-run' : undefined}>
       {folds && (
         <div class="row line faint" tabIndex={-1}>
           <Twistie open={open} onToggle={setChosen}>

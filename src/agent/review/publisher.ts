@@ -1,5 +1,5 @@
 import { changeKey, type Stage } from '../../protocol/changes';
-import { pauseIfDue } from '../../store/slices';
+import { breathe } from '../../store/breathe';
 import type { Change, Standing } from '../../workspace/change-set';
 import { describeChange, placeOf } from '../../workspace/diff-view';
 import { fulfilledNote } from './notes';
@@ -37,7 +37,7 @@ export class Publisher {
   /** Says whether there is anything left to show. */
   private async show(stage: Stage, change: Change, key: string): Promise<boolean> {
     const { journal, sets, paths, branchOf } = this.parts;
-    await pauseIfDue();
+    await breathe();
     const standing = (await sets[stage].standing(change.path))!;
     // The user made the same change, or Redline died between the write and its log entry.
     if (await sets[stage].isFulfilled(standing)) {

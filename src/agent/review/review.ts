@@ -1,7 +1,7 @@
 import type { FileDiff, Stage } from '../../protocol/changes';
 import type { CommandOf, ShownFile } from '../../protocol/commands';
 import { messageOf } from '../../protocol/wording';
-import { pauseIfDue } from '../../store/slices';
+import { breathe } from '../../store/breathe';
 import { ChangeSet, CollisionError, type Change, type FileEdit, type Standing } from '../../workspace/change-set';
 import { describeEdit, placeOf } from '../../workspace/diff-view';
 import { Alterations, type Draft } from './alterations';
@@ -210,7 +210,7 @@ export class Review {
   ): Promise<void> {
     const { journal, paths } = this.options;
     for (const { path, revision } of files) {
-      await pauseIfDue();
+      await breathe();
       try {
         const typing = stage === 'pending' ? this.alterations.take(path) : undefined;
         await (writes ? typing : typing?.catch(() => {}));

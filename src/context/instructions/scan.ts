@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { counted, messageOf } from '../../protocol/wording';
-import { breathe } from '../../workspace/breathe';
+import { breathe } from '../../store/breathe';
 import { statOf } from '../../workspace/disk';
 import { repositoryOf } from '../../workspace/git';
 import { isInside, realPath, withSlashes, type Paths, type ResolvedPath } from '../../workspace/paths';

@@ -8,7 +8,7 @@ import type { HookOrigin } from '../../context/hooks';
 import type { Handler } from '../../context/hooks-handlers';
 import { withVariables } from '../../context/plugins';
 import { withoutCredentials } from '../../workspace/environment';
-import { breathe } from '../../workspace/breathe';
+import { breathe } from '../../store/breathe';
 import { killGroup, watchTagged } from '../../workspace/processes';
 import { atMost, unlessStopped } from '../../workspace/waiting';
 import type { HookReply } from './output';

@@ -1,5 +1,5 @@
 import { streamHtmlToMarkdown } from '@mdream/js';
-import { breathe } from '../../workspace/breathe';
+import { breathe } from '../../store/breathe';
 
 const PIECE_CHARACTERS = 8192;
 const OPTIONS = { plugins: { filter: { exclude: ['head', 'svg'] } } };

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Version } from '../../store/checkpoints';
-import { mapWithPauses } from '../breathe';
+import { mapWithPauses } from '../../store/breathe';
 import { hashOf } from '../comparison';
 import { statOf } from '../disk';
 import { isInside, withSlashes } from '../paths';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { ConversationStore } from '../../store/conversations';
-import { breathe, mapWithPauses } from '../breathe';
+import { breathe, mapWithPauses } from '../../store/breathe';
 import { statOf } from '../disk';
 import { indexOf, scansUnderWay } from './baseline';
 import type { ShadowGit } from './shadow-git';

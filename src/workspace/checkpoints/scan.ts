@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Touch, Version } from '../../store/checkpoints';
-import { mapWithPauses } from '../breathe';
+import { mapWithPauses } from '../../store/breathe';
 import { isInside, withSlashes } from '../paths';
 import { Baseline, type Drift } from './baseline';
 import type { Contents } from './contents';
