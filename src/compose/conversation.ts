@@ -171,7 +171,7 @@ export async function openConversation(
     admission,
     gatherAhead() {
       git.askAhead();
-      rehearsal ??= rehearseGathering(gathering);
+      rehearsal ??= rehearseGathering(gathering).then(() => void parts.toolbox.definitions());
     },
     rescan: () => extras.refresh(),
     journal,

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { PROJECT } from '../samples.js';
 
-const WINDOWS = 3;
+const WINDOWS = 5;
 const MESSAGES = 4;
 
 export const options = PROJECT;
