@@ -7,12 +7,14 @@ import type { View } from '../protocol/view';
 import { messageOf, titleFrom } from '../protocol/wording';
 import type { Entry, UserMessage } from '../store/entries';
 import type { Workspace } from '../workspace/workspace';
-import type { Admission } from './admission';
 import type { Background } from './background';
 import type { PromptCommands } from './expansion';
 import type { Inspected } from './inspector/inspect';
 import type { JobDesk } from './jobs/desk';
 import type { Listener } from './journal';
+import type { Admission } from './loop/admission';
+import { Scheduler } from './loop/scheduler';
+import type { TurnOptions } from './loop/turn';
 import type { McpLink } from './mcp';
 import type { Permissions } from './permissions/permissions';
 import type { PlanDesk } from './permissions/plan';
@@ -22,10 +24,8 @@ import type { ReportFacts } from './reports/facts';
 import { stageCodeBlock } from './review/code-block';
 import type { Review } from './review/review';
 import type { Checkpoints } from './rewind/checkpoints';
-import { Scheduler } from './scheduler';
 import type { Team } from './subagents/team';
 import type { Toolbox } from './toolbox';
-import type { TurnOptions } from './turn';
 import { ENDED_NOTICE } from './user-tools';
 
 export interface ConversationParts extends TurnOptions {

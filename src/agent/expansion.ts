@@ -2,8 +2,8 @@ import { tagged } from '../context/tags';
 import { parseSlash, SLASH_COMMANDS, type CommandInfo } from '../protocol/slash';
 import type { ContextItem } from '../store/entries';
 import type { Journal } from './journal';
+import type { TurnOptions } from './loop/turn';
 import type { MentionOptions } from './mentions/resolve';
-import type { TurnOptions } from './turn';
 
 /** A `/name` that stands for words to the model. */
 export interface PromptCommand extends CommandInfo {

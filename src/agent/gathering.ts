@@ -1,12 +1,12 @@
 import { attachmentItems } from '../context/attachments';
-import { GitAnswers } from '../context/git-answers';
+import { GitAnswers } from '../context/git/answers';
 import { gatherFrom, type ContextSource, type Guard } from '../context/source';
 import { contextSources, readingSources, type ContextPlaces } from '../context/sources';
 import type { Journal } from './journal';
+import type { TurnOptions } from './loop/turn';
 import type { Model } from './model/model';
 import { guardOn, readConcern } from './permissions/files';
 import type { Permissions } from './permissions/permissions';
-import type { TurnOptions } from './turn';
 
 export interface GatheringOptions extends Omit<ContextPlaces, 'guard' | 'warn'> {
   journal: Journal;

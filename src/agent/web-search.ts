@@ -1,6 +1,6 @@
 import type { SearchWeb } from '../tools/web/search';
+import { askAside, type StepOptions } from './loop/step';
 import type { ModelRequest } from './model/model';
-import { askAside, type StepOptions } from './step';
 
 const SYSTEM =
   'Search the web for the query. Report briefly what the results say, and from which source. Add nothing of your own.';

@@ -1,5 +1,5 @@
-import type { ConversationParts } from '../agent/conversation';
 import type { Background } from '../agent/background';
+import type { ConversationParts } from '../agent/conversation';
 import { contextGatherer, type GatheringOptions } from '../agent/gathering';
 import { Journal } from '../agent/journal';
 import type { Skills } from '../agent/skills/skills';
@@ -7,7 +7,13 @@ import type { Loop } from '../agent/subagents/subagent';
 import { Team } from '../agent/subagents/team';
 import { hasTool, lookingOnly } from '../agent/subagents/tools';
 import { WorktreeDesk } from '../agent/subagents/worktree-desk';
-import { agentItems, loadAgents, type AgentCatalog, type AgentDefinition, type AgentRoot } from '../context/agents';
+import {
+  agentItems,
+  loadAgents,
+  type AgentCatalog,
+  type AgentDefinition,
+  type AgentRoot,
+} from '../context/agents/agents';
 import { instructionSource } from '../context/instructions/instructions';
 import { afterUserOnly, type ContextSource } from '../context/source';
 import { surroundingsItems } from '../context/surroundings';

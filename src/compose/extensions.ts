@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { Admission } from '../agent/admission';
 import type { ConversationParts } from '../agent/conversation';
 import type { EditHookParts } from '../agent/hooks/edits';
 import { Firing } from '../agent/hooks/firing';
 import { Hooks } from '../agent/hooks/hooks';
+import { Admission } from '../agent/loop/admission';
 import type { Extras, Permissions } from '../agent/permissions/permissions';
 import { Skills } from '../agent/skills/skills';
 import { rulesOf } from '../agent/skills/state';

@@ -5,13 +5,13 @@ import { messageOf } from '../protocol/wording';
 import type { TrustStore } from '../store/trust';
 import { isInside, realPath, type Paths } from '../workspace/paths';
 import type { ConfigProblem } from './config-problems';
-import { parseHooks, type HookEvent, type HookSet } from './hooks';
+import { parseHooks, type HookEvent, type HookSet } from './hooks/hooks';
 import { installedPluginsFile, readPlugins, type Plugin } from './plugins';
 import { stampOf, type SettingsLoader } from './settings/loader';
 import type { Settings } from './settings/settings';
 import { trustItem } from './settings/trust';
-import { readSkill, type Skill, type SkillPlace } from './skills';
-import { findSkills, skillFoldersAbove } from './skills-search';
+import { findSkills, skillFoldersAbove } from './skills/search';
+import { readSkill, type Skill, type SkillPlace } from './skills/skills';
 
 export interface ExtensionPlaces {
   settings: SettingsLoader;

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { statOf } from '../workspace/disk';
 import { isInside, realPath } from '../workspace/paths';
 import { jsonLine, type ConfigProblem } from './config-problems';
-import { parseHooks, type Hook } from './hooks';
+import { parseHooks, type Hook } from './hooks/hooks';
 import { isObject, readSettingsFile, type Values } from './settings/file';
 import type { Settings } from './settings/settings';
 

@@ -4,7 +4,7 @@ import { statOf } from '../workspace/disk';
 import { jsonLine, type ConfigProblem } from './config-problems';
 import { isObject, type Values } from './settings/file';
 import type { SettingsSource } from './settings/settings';
-import { namesIn, skillFileIn } from './skills-search';
+import { namesIn, skillFileIn } from './skills/search';
 
 const KEYS_BY_KIND = {
   'true or false':

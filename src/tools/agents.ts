@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { BUILT_IN_AGENTS, DEFAULT_AGENT } from '../context/agents-built-in';
+import { BUILT_IN_AGENTS, DEFAULT_AGENT } from '../context/agents/built-in';
 import { EFFORTS, type Effort } from '../protocol/models';
 import { shortened } from '../protocol/wording';
 import { defineTool, type Access, type RunContext, type Tool, type ToolOutcome } from './tool';

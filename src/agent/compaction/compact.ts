@@ -1,8 +1,8 @@
 import { modelInfo } from '../../protocol/models';
 import { counted } from '../../protocol/wording';
 import type { Message } from '../history';
+import { askAside, conversationRequest, type StepOptions } from '../loop/step';
 import { ModelError, type Reply } from '../model/model';
-import { askAside, conversationRequest, type StepOptions } from '../step';
 import { carriedOver, flattened } from './texts';
 
 const SUMMARY_REQUEST = `The conversation is about to be replaced by your summary of it, and you will carry on from that alone. Call no tools. Write, in this order:

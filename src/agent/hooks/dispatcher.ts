@@ -1,5 +1,5 @@
 import type { Extensions } from '../../context/extensions';
-import type { Hook, HookEvent } from '../../context/hooks';
+import type { Hook, HookEvent } from '../../context/hooks/hooks';
 import type { RuleSyntax } from '../../context/settings/rules';
 import { tagged } from '../../context/tags';
 import type { HookAnswer } from '../../tools/hooks/output';

@@ -1,4 +1,4 @@
-import type { Hook } from '../../context/hooks';
+import type { Hook } from '../../context/hooks/hooks';
 import { isObject } from '../../context/settings/file';
 import type { FinishedCall } from '../../store/extension-facts';
 import type { HookAnswer } from '../../tools/hooks/output';

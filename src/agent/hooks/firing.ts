@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { Extensions } from '../../context/extensions';
-import type { Hook, HookEvent } from '../../context/hooks';
-import type { Handler } from '../../context/hooks-handlers';
+import type { Handler } from '../../context/hooks/handlers';
+import type { Hook, HookEvent } from '../../context/hooks/hooks';
 import { modelInfo } from '../../protocol/models';
 import { messageOf, shortened } from '../../protocol/wording';
 import type { HookAnswer } from '../../tools/hooks/output';

@@ -1,11 +1,11 @@
-import type { Hook, HookEvent } from '../../context/hooks';
+import type { Hook, HookEvent } from '../../context/hooks/hooks';
 import { messageOf } from '../../protocol/wording';
 import type { FinishedCall } from '../../store/extension-facts';
 import type { HookAnswer } from '../../tools/hooks/output';
 import type { PreparedCall, ToolOutcome } from '../../tools/tool';
 import type { Paths } from '../../workspace/paths';
-import { refused, type Clearance } from '../clearance';
-import type { Call } from '../gate';
+import { refused, type Clearance } from '../permissions/clearance';
+import type { Call } from '../permissions/gate';
 import type { HookDispatcher } from './dispatcher';
 import type { EditHooks } from './edits';
 import { inputOf, responseOf, textOf } from './shapes';

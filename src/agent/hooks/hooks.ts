@@ -1,4 +1,4 @@
-import type { HookEvent } from '../../context/hooks';
+import type { HookEvent } from '../../context/hooks/hooks';
 import { counted } from '../../protocol/wording';
 import type { HookAnswer } from '../../tools/hooks/output';
 import type { PreparedCall } from '../../tools/tool';

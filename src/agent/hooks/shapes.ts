@@ -2,7 +2,7 @@
 import { isObject } from '../../context/settings/file';
 import type { ToolOutcome } from '../../tools/tool';
 import type { Paths } from '../../workspace/paths';
-import type { Call } from '../gate';
+import type { Call } from '../permissions/gate';
 
 const PATH_FIELDS = ['file_path', 'notebook_path', 'new_path'];
 

@@ -1,8 +1,8 @@
 import type { Inspection } from '../../protocol/inspection';
 import type { Entry, Fact } from '../../store/entries';
 import { currentBranch } from '../../store/log';
-import { SYSTEM_PROMPT } from '../system-prompt';
-import type { TurnOptions } from '../turn';
+import { SYSTEM_PROMPT } from '../loop/system-prompt';
+import type { TurnOptions } from '../loop/turn';
 import { costsOf } from './costs';
 import { piecesOf } from './pieces';
 

@@ -1,4 +1,4 @@
-import type { AgentCatalog } from '../../context/agents';
+import type { AgentCatalog } from '../../context/agents/agents';
 import type { Extensions } from '../../context/extensions';
 import { instructionSource } from '../../context/instructions/instructions';
 import { memoryItems } from '../../context/memory';

@@ -3,15 +3,15 @@ import path from 'node:path';
 import * as z from 'zod';
 import { withVariables } from '../../context/plugins';
 import type { Settings } from '../../context/settings/settings';
-import type { Skill } from '../../context/skills';
-import { fillSkill } from '../../context/skills-template';
+import type { Skill } from '../../context/skills/skills';
+import { fillSkill } from '../../context/skills/template';
 import { tagged } from '../../context/tags';
 import { modelInfo } from '../../protocol/models';
 import type { SkillUse } from '../../store/extension-facts';
 import { statOf } from '../../workspace/disk';
 import { realPath, type Paths } from '../../workspace/paths';
-import { runCall, type DispatchOptions } from '../dispatch';
 import { textOf } from '../hooks/shapes';
+import { runCall, type DispatchOptions } from '../loop/dispatch';
 import { mentionsIn } from '../mentions/parse';
 
 export interface Expansion {

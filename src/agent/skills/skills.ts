@@ -1,6 +1,6 @@
 import type { Extensions, SkillSet } from '../../context/extensions';
-import type { Hook } from '../../context/hooks';
-import type { Skill } from '../../context/skills';
+import type { Hook } from '../../context/hooks/hooks';
+import type { Skill } from '../../context/skills/skills';
 import { reminder, tagged } from '../../context/tags';
 import { modelInfo } from '../../protocol/models';
 import { parseSlash } from '../../protocol/slash';
@@ -9,9 +9,9 @@ import type { ContextItem, UserMessage } from '../../store/entries';
 import { skillTool, type FoundSkill } from '../../tools/skill';
 import type { Tool } from '../../tools/tool';
 import type { Paths } from '../../workspace/paths';
-import type { DispatchOptions } from '../dispatch';
 import { isReserved, type PromptCommand } from '../expansion';
 import type { Journal } from '../journal';
+import type { DispatchOptions } from '../loop/dispatch';
 import type { Expansion } from './expand';
 
 export interface SkillOptions {

@@ -1,4 +1,4 @@
-import type { AgentDefinition } from '../../context/agents';
+import type { AgentDefinition } from '../../context/agents/agents';
 
 const GROUND_RULES = `# Your place
 You are a subagent of Redline, a coding agent. Your task comes from another agent, not from the user, and you cannot ask the user anything.

@@ -1,4 +1,4 @@
-import type { AgentDefinition } from '../../context/agents';
+import type { AgentDefinition } from '../../context/agents/agents';
 import type { AgentCall, AgentItem } from '../../protocol/agents';
 import type { ToolItem } from '../../protocol/items';
 import { counted, messageOf, shortened } from '../../protocol/wording';
@@ -6,7 +6,7 @@ import type { AgentRecord } from '../../store/agents';
 import type { Entry } from '../../store/entries';
 import type { Workspace } from '../../workspace/workspace';
 import type { Journal } from '../journal';
-import { isAtCap, runTurn, type TurnOptions } from '../turn';
+import { isAtCap, runTurn, type TurnOptions } from '../loop/turn';
 import { systemPromptOf } from './prompt';
 
 /** A subagent's own loop: its journal, tools, gate and shell, beside what it shares with the conversation. */

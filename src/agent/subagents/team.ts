@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { AgentCatalog, AgentDefinition } from '../../context/agents';
-import { DEFAULT_AGENT } from '../../context/agents-built-in';
+import type { AgentCatalog, AgentDefinition } from '../../context/agents/agents';
+import { DEFAULT_AGENT } from '../../context/agents/built-in';
 import { tagged } from '../../context/tags';
 import { agentItemId, callIdOf, type AgentItem } from '../../protocol/agents';
 import { modelInfo } from '../../protocol/models';
@@ -10,7 +10,7 @@ import type { Entry } from '../../store/entries';
 import { MAIN_AGENT, type Delegation, type Messaging, type Task } from '../../tools/agents';
 import type { ToolOutcome } from '../../tools/tool';
 import type { Background } from '../background';
-import type { TurnOptions } from '../turn';
+import type { TurnOptions } from '../loop/turn';
 import { Subagent, type Ending, type Loop } from './subagent';
 import type { WorktreeDesk } from './worktree-desk';
 

@@ -1,6 +1,6 @@
-import type { AgentDefinition } from '../../context/agents';
-import type { Tool } from '../../tools/tool';
+import type { AgentDefinition } from '../../context/agents/agents';
 import { isReadOnly } from '../../tools/shell/facts';
+import type { Tool } from '../../tools/tool';
 import { matchesWildcard } from '../permissions/wildcard';
 
 /** These speak to the user, or act on the conversation as a whole. */

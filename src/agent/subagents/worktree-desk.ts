@@ -11,7 +11,7 @@ import type { Workspace } from '../../workspace/workspace';
 import type { Worktree, WorktreeChange } from '../../workspace/worktrees';
 import type { Background } from '../background';
 import type { Journal } from '../journal';
-import type { TurnOptions } from '../turn';
+import type { TurnOptions } from '../loop/turn';
 
 export interface WorktreeDeskOptions {
   journal: Journal;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { HookEvent } from '../../context/hooks';
+import type { HookEvent } from '../../context/hooks/hooks';
 
 /** What a handler gave back, in the terms of a command. */
 export interface HookReply {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { loadAgents } from '../../../src/context/agents';
+import { loadAgents } from '../../../src/context/agents/agents';
 import { textOf } from '../../fake/server';
 import { read, write } from '../../support/tools';
 import { delegate, startTeam } from './support';

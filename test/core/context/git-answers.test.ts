@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { GitAnswers } from '../../../src/context/git-answers';
+import { GitAnswers } from '../../../src/context/git/answers';
 import { call } from '../../fake/server';
 import { startAgent } from '../../support/agent';
 import { writeFiles } from '../../support/scratch';

@@ -5,7 +5,7 @@ import { startAgent } from '../../support/agent';
 import { extraTool } from '../../support/extra-tool';
 
 const upgrade = vi.hoisted(() => ({ wording: '' }));
-vi.mock('../../../src/agent/system-prompt', async (original) => {
+vi.mock('../../../src/agent/loop/system-prompt', async (original) => {
   const shipped = await original();
   return {
     ...shipped,

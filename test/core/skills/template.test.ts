@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fillSkill } from '../../../src/context/skills-template';
+import { fillSkill } from '../../../src/context/skills/template';
 
 const fill = (body, argument = '', argumentNames = []) =>
   fillSkill(body, { argument, argumentNames, variables: { CLAUDE_SKILL_DIR: '/s' } })

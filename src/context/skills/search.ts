@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { statOf } from '../workspace/disk';
-import { repositoryOf } from '../workspace/git';
-import { isInside, realPath } from '../workspace/paths';
-import type { Plugin } from './plugins';
+import { statOf } from '../../workspace/disk';
+import { repositoryOf } from '../../workspace/git';
+import { isInside, realPath } from '../../workspace/paths';
+import type { Plugin } from '../plugins';
 import type { SkillPlace } from './skills';
 
 export interface SkillRoots {

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import { messageOf } from '../protocol/wording';
-import { compact } from './compaction/compact';
-import type { ConversationParts } from './conversation';
+import { messageOf } from '../../protocol/wording';
+import { compact } from '../compaction/compact';
+import type { ConversationParts } from '../conversation';
 import { pausesAtCap, runTurn } from './turn';
 
 /** Decides when a turn starts, for a message, for news or for a hook, and sees that only one runs. */

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { EFFORTS, type Effort } from '../protocol/models';
-import { shortened } from '../protocol/wording';
-import { fieldLine, type ConfigProblem } from './config-problems';
-import { parseFrontmatter } from './frontmatter';
-import { parseHooks, type Hook } from './hooks';
-import type { Plugin } from './plugins';
-import { parseRule } from './settings/rules';
-import { readText } from './text-file';
+import { EFFORTS, type Effort } from '../../protocol/models';
+import { shortened } from '../../protocol/wording';
+import { fieldLine, type ConfigProblem } from '../config-problems';
+import { parseFrontmatter } from '../frontmatter';
+import { parseHooks, type Hook } from '../hooks/hooks';
+import type { Plugin } from '../plugins';
+import { parseRule } from '../settings/rules';
+import { readText } from '../text-file';
 
 /** Where a skill, or a command, which is a skill of one file, was found. */
 export interface SkillPlace {

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { shortened } from '../protocol/wording';
-import type { ContextItem } from '../store/entries';
-import type { Paths } from '../workspace/paths';
-import type { GitAnswer } from './git-answers';
-import type { ContextRequest, Guard } from './source';
-import type { ContextPlaces } from './sources';
-import { reminder } from './tags';
+import { shortened } from '../../protocol/wording';
+import type { ContextItem } from '../../store/entries';
+import type { Paths } from '../../workspace/paths';
+import type { ContextRequest, Guard } from '../source';
+import type { ContextPlaces } from '../sources';
+import { reminder } from '../tags';
+import type { GitAnswer } from './answers';
 
 const STATUS_ROWS = 20;
 const RECENT_FILES = 6;

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { ConversationStatus } from '../protocol/events';
-import { ModelError } from './model/model';
+import type { ConversationStatus } from '../../protocol/events';
+import { ModelError } from '../model/model';
 
 export interface RetryOptions {
   /** How long to wait in all before giving up. */

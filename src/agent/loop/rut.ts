@@ -1,7 +1,7 @@
-import type { ToolItem } from '../protocol/items';
-import { hashOf } from '../workspace/comparison';
-import type { Journal } from './journal';
-import type { Reply } from './model/model';
+import type { ToolItem } from '../../protocol/items';
+import { hashOf } from '../../workspace/comparison';
+import type { Journal } from '../journal';
+import type { Reply } from '../model/model';
 
 const WARN_AT_REPEATS = 2;
 const STOP_AT_REPEATS = 4;

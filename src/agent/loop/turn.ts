@@ -1,11 +1,11 @@
-import type { ContextRequest } from '../context/source';
-import { reminder } from '../context/tags';
-import type { ContextItem } from '../store/entries';
+import type { ContextRequest } from '../../context/source';
+import { reminder } from '../../context/tags';
+import type { ContextItem } from '../../store/entries';
+import type { Reply } from '../model/model';
+import type { ProblemWatch } from '../problems/watch';
+import { followProvider } from '../provider-change';
 import type { Admission } from './admission';
 import { dispatch, type DispatchOptions } from './dispatch';
-import type { Reply } from './model/model';
-import type { ProblemWatch } from './problems/watch';
-import { followProvider } from './provider-change';
 import { Recovery } from './recovery';
 import { RutGuard } from './rut';
 import { runStep, type StepOptions } from './step';

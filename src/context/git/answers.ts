@@ -1,5 +1,5 @@
-import { askGit, repositoryOf } from '../workspace/git';
-import type { ContextPlaces } from './sources';
+import { askGit, repositoryOf } from '../../workspace/git';
+import type { ContextPlaces } from '../sources';
 
 const STATUS = ['status', '--porcelain', '--branch', '--no-renames', '--ignore-submodules=dirty', '-z', '--', '.'];
 const LOG = [

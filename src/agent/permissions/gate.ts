@@ -1,20 +1,20 @@
-import { isObject } from '../context/settings/file';
-import type { CallPrompt } from '../protocol/prompts';
-import { counted, messageOf } from '../protocol/wording';
-import type { SkillUse } from '../store/extension-facts';
-import { isReadOnly } from '../tools/shell/facts';
-import type { Access, PreparedCall } from '../tools/tool';
-import { hashOf } from '../workspace/comparison';
-import { isInside, worktreeFolder } from '../workspace/paths';
+import { isObject } from '../../context/settings/file';
+import type { CallPrompt } from '../../protocol/prompts';
+import { counted, messageOf } from '../../protocol/wording';
+import type { SkillUse } from '../../store/extension-facts';
+import { isReadOnly } from '../../tools/shell/facts';
+import type { Access, PreparedCall } from '../../tools/tool';
+import { hashOf } from '../../workspace/comparison';
+import { isInside, worktreeFolder } from '../../workspace/paths';
+import type { Prompts } from '../prompts';
+import type { Review } from '../review/review';
+import { rulesOf } from '../skills/state';
+import { judge, type AutoParts } from './auto';
 import { declined, denied, refused, sentBack, type Clearance } from './clearance';
-import { judge, type AutoParts } from './permissions/auto';
-import { decide, mayReveal, ownClickReasonOf, type Decision, type Staging } from './permissions/decide';
-import type { Permissions } from './permissions/permissions';
-import { EMPTY_SURVEY, type Policy, type Request } from './permissions/policy';
-import { survey, type SurveyTools } from './permissions/survey';
-import type { Prompts } from './prompts';
-import type { Review } from './review/review';
-import { rulesOf } from './skills/state';
+import { decide, mayReveal, ownClickReasonOf, type Decision, type Staging } from './decide';
+import type { Permissions } from './permissions';
+import { EMPTY_SURVEY, type Policy, type Request } from './policy';
+import { survey, type SurveyTools } from './survey';
 
 export interface Call {
   id: string;

@@ -1,9 +1,9 @@
 import type { JSONPath } from 'jsonc-parser';
-import { messageOf } from '../protocol/wording';
-import { jsonLine, type ConfigProblem } from './config-problems';
-import type { Handler, HANDLERS } from './hooks-handlers';
-import { isObject } from './settings/file';
-import { parseRule, type RuleSyntax } from './settings/rules';
+import { messageOf } from '../../protocol/wording';
+import { jsonLine, type ConfigProblem } from '../config-problems';
+import { isObject } from '../settings/file';
+import { parseRule, type RuleSyntax } from '../settings/rules';
+import type { Handler, HANDLERS } from './handlers';
 
 const TOOL_EVENTS = ['PreToolUse', 'PermissionRequest', 'PostToolUse', 'PostToolUseFailure'] as const;
 const EVENTS = [
@@ -63,7 +63,7 @@ export async function parseHooks(
   lineOf: (at: JSONPath) => number | Promise<number> = (at) => jsonLine(origin.file, ['hooks', ...at]),
 ): Promise<HookSet> {
   if (given == null) return { hooks: [], problems: [] };
-  const { HANDLERS: schemas } = await import('./hooks-handlers');
+  const { HANDLERS: schemas } = await import('./handlers');
   const found: Parameters<Report>[] = [];
   const report: Report = (...problem) => void found.push(problem);
   if (!isObject(given)) report('error', [], '"hooks" must be an object with a list for each event.');

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { Hooks } from './hooks/hooks';
-import type { Journal } from './journal';
-import type { Model, ModelRequest, Reply, StreamEvent } from './model/model';
+import type { Hooks } from '../hooks/hooks';
+import type { Journal } from '../journal';
+import type { Model, ModelRequest, Reply, StreamEvent } from '../model/model';
+import type { Toolbox } from '../toolbox';
+import { blockItemId, itemsOf, waitingCallItem } from '../transcript';
+import type { Tuning } from '../tuning';
 import { withRetries } from './retry';
-import type { Toolbox } from './toolbox';
-import { blockItemId, itemsOf, waitingCallItem } from './transcript';
-import type { Tuning } from './tuning';
 
 /** Replies with these stop reasons are paid for, but neither kept nor acted on. */
 const DISCARDED = ['refusal', 'schema_enforcement_failed'];

@@ -1,5 +1,5 @@
-import { modelInfo } from '../protocol/models';
-import type { Journal } from './journal';
+import { modelInfo } from '../../protocol/models';
+import type { Journal } from '../journal';
 import { conversationRequest, type StepOptions } from './step';
 
 /** By conversation, the model that its user was last warned about. */

@@ -1,10 +1,10 @@
-import type { Extensions } from '../context/extensions';
-import { messageOf, titleFrom } from '../protocol/wording';
-import { updateAbout } from '../store/about';
-import type { UserMessage } from '../store/entries';
-import type { Hooks } from './hooks/hooks';
-import type { Journal } from './journal';
-import type { Skills } from './skills/skills';
+import type { Extensions } from '../../context/extensions';
+import { messageOf, titleFrom } from '../../protocol/wording';
+import { updateAbout } from '../../store/about';
+import type { UserMessage } from '../../store/entries';
+import type { Hooks } from '../hooks/hooks';
+import type { Journal } from '../journal';
+import type { Skills } from '../skills/skills';
 
 export interface AdmissionParts {
   journal: Journal;
@@ -72,7 +72,7 @@ export class Admission {
 
   /** The hook may have found a secret in it. */
   private async erase({ text }: UserMessage): Promise<void> {
-    const { eraseUnsent } = await import('../store/erasure');
+    const { eraseUnsent } = await import('../../store/erasure');
     const { log, state, view } = this.parts.journal;
     const { title, queue } = view.status;
     eraseUnsent(

@@ -1,21 +1,21 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import type { ToolItem } from '../protocol/items';
-import { messageOf, shortened } from '../protocol/wording';
-import type { ResultContent } from '../store/entries';
-import { breathe } from '../store/breathe';
-import { worksOnDisk, type PreparedCall, type RunsUnasked, type ToolOutcome } from '../tools/tool';
-import { hashOf } from '../workspace/comparison';
-import type { FileWatch } from '../workspace/file-watch';
-import type { LiveFiles } from '../workspace/live-files';
-import type { Call, Gate } from './gate';
-import type { HookedCall } from './hooks/hooked-call';
-import type { Hooks } from './hooks/hooks';
-import type { Journal } from './journal';
-import type { Reply } from './model/model';
-import type { Review } from './review/review';
-import type { Checkpoints } from './rewind/checkpoints';
-import type { Toolbox } from './toolbox';
-import { waitingCallItem } from './transcript';
+import type { ToolItem } from '../../protocol/items';
+import { messageOf, shortened } from '../../protocol/wording';
+import { breathe } from '../../store/breathe';
+import type { ResultContent } from '../../store/entries';
+import { worksOnDisk, type PreparedCall, type RunsUnasked, type ToolOutcome } from '../../tools/tool';
+import { hashOf } from '../../workspace/comparison';
+import type { FileWatch } from '../../workspace/file-watch';
+import type { LiveFiles } from '../../workspace/live-files';
+import type { HookedCall } from '../hooks/hooked-call';
+import type { Hooks } from '../hooks/hooks';
+import type { Journal } from '../journal';
+import type { Reply } from '../model/model';
+import type { Call, Gate } from '../permissions/gate';
+import type { Review } from '../review/review';
+import type { Checkpoints } from '../rewind/checkpoints';
+import type { Toolbox } from '../toolbox';
+import { waitingCallItem } from '../transcript';
 
 export interface DispatchOptions {
   journal: Journal;

@@ -1,21 +1,21 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { EFFORTS, type Effort } from '../protocol/models';
-import type { TrustItem } from '../protocol/permissions';
-import { messageOf, shortened } from '../protocol/wording';
-import type { ContextItem } from '../store/entries';
-import type { TrustStore } from '../store/trust';
-import { statOf } from '../workspace/disk';
-import { repositoryOf } from '../workspace/git';
-import { isInside, realPath, type Paths } from '../workspace/paths';
-import { BUILT_IN_AGENTS } from './agents-built-in';
-import { fieldLine, type ConfigProblem } from './config-problems';
-import { parseFrontmatter, type Frontmatter } from './frontmatter';
-import { parseHooks, type Hook } from './hooks';
-import { withVariables } from './plugins';
-import { trustItem } from './settings/trust';
-import { reminder } from './tags';
-import { readText } from './text-file';
+import { EFFORTS, type Effort } from '../../protocol/models';
+import type { TrustItem } from '../../protocol/permissions';
+import { messageOf, shortened } from '../../protocol/wording';
+import type { ContextItem } from '../../store/entries';
+import type { TrustStore } from '../../store/trust';
+import { statOf } from '../../workspace/disk';
+import { repositoryOf } from '../../workspace/git';
+import { isInside, realPath, type Paths } from '../../workspace/paths';
+import { fieldLine, type ConfigProblem } from '../config-problems';
+import { parseFrontmatter, type Frontmatter } from '../frontmatter';
+import { parseHooks, type Hook } from '../hooks/hooks';
+import { withVariables } from '../plugins';
+import { trustItem } from '../settings/trust';
+import { reminder } from '../tags';
+import { readText } from '../text-file';
+import { BUILT_IN_AGENTS } from './built-in';
 
 export interface AgentDefinition {
   name: string;

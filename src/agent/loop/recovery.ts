@@ -1,6 +1,6 @@
-import { messageOf } from '../protocol/wording';
-import { compact, isDueForCompaction, whatFillsTheWindow } from './compaction/compact';
-import { ModelError } from './model/model';
+import { messageOf } from '../../protocol/wording';
+import { compact, isDueForCompaction, whatFillsTheWindow } from '../compaction/compact';
+import { ModelError } from '../model/model';
 import type { StepOptions } from './step';
 
 const REPAIR_NOTICES = {

@@ -1,4 +1,4 @@
-import type { Submission } from './review/review';
+import type { Submission } from '../review/review';
 
 /** The gate's answer. `message` is for the model, and `brief` for the user. */
 export type Clearance =
