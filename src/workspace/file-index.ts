@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { repositoryOf } from './git';
 import { NameSearch } from './name-search';
 import { withSlashes } from './paths';
@@ -36,7 +36,7 @@ export class FileIndex {
     for (const root of roots) {
       for await (const names of this.namesIn(root)) {
         for (const name of names) fresh.add({ name, root });
-        await breathe();
+        await letOthersRun();
       }
     }
     this.names = fresh;

@@ -62,14 +62,4 @@ export function describeProblem(label: string, { line, character, severity, sour
   return `${label}:${line}:${character} ${severity}${origin && ` (${origin})`}: ${message.slice(0, 600)}`;
 }
 
-/** A provider cannot be cancelled, but nobody has to wait for it. Gives nothing when the signal comes first. */
-export async function unlessAborted<Result>(
-  work: PromiseLike<Result>,
-  signal: AbortSignal,
-): Promise<Result | undefined> {
-  let stop = (): void => {};
-  const aborted = new Promise<undefined>((resolve) => (stop = () => resolve(undefined)));
-  if (signal.aborted) stop();
-  signal.addEventListener('abort', stop);
-  return Promise.race([work, aborted]).finally(() => signal.removeEventListener('abort', stop));
-}
+export { unlessAborted } from './waiting';

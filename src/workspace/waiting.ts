@@ -1,18 +1,35 @@
 import { setImmediate as afterPendingReads } from 'node:timers/promises';
 
-export function atMost(milliseconds: number, event: Promise<unknown>): Promise<unknown> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(() => resolve(afterPendingReads()), milliseconds);
-    void event.then(resolve).then(() => clearTimeout(timer));
-  });
+/** For work that cannot be cancelled, but that nobody has to wait for. Gives nothing when the signal comes first. */
+export async function unlessAborted<Result>(
+  work: PromiseLike<Result>,
+  signal: AbortSignal,
+): Promise<Result | undefined> {
+  let stop = (): void => {};
+  const aborted = new Promise<undefined>((resolve) => (stop = () => resolve(undefined)));
+  if (signal.aborted) stop();
+  signal.addEventListener('abort', stop);
+  return Promise.race([work, aborted]).finally(() => signal.removeEventListener('abort', stop));
 }
 
-/** A slow profile must not hold up Stop. */
+/** Like `unlessAborted`, but throws the signal's reason. */
 export async function unlessStopped<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  signal.throwIfAborted();
-  let stop = (): void => {};
-  const stopped = new Promise<void>((resolve) => signal.addEventListener('abort', (stop = () => resolve())));
-  await Promise.race([work, stopped]).finally(() => signal.removeEventListener('abort', stop));
-  signal.throwIfAborted();
+  await unlessAborted(work, signal).finally(() => signal.throwIfAborted());
   return work;
+}
+
+/** Waits for the event, or until the time is up. A stop throws. */
+export async function atMost(milliseconds: number, event: Promise<unknown>, stop?: AbortSignal): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise((resolve) => (timer = setTimeout(() => resolve(afterPendingReads()), milliseconds)));
+  const first = Promise.race([event, late]);
+  await (stop ? unlessStopped(first, stop) : first).finally(() => clearTimeout(timer));
+}
+
+/** Aborts when the time is up, or with `stop`. */
+export function timeLimit(milliseconds: number, stop?: AbortSignal): AbortSignal {
+  const timeout = AbortSignal.timeout(milliseconds);
+  // Node 20 collects a timeout that only `AbortSignal.any` holds, and it then never fires. A listener keeps it.
+  timeout.addEventListener('abort', () => {}, { once: true });
+  return stop ? AbortSignal.any([stop, timeout]) : timeout;
 }

@@ -70,7 +70,7 @@ export class HookedCall {
     };
     const files = outcome.edits?.map(({ path }) => path) ?? [];
     if (staged && files.length > 0) return void edits.owe(files, finished);
-    const answer = await this.unlessStopped(edits.run(dispatcher, hooks, finished, files, signal));
+    const answer = await this.warnIfFailed(edits.run(dispatcher, hooks, finished, files, signal));
     return answer?.updatedOutput === undefined ? undefined : textOf(answer.updatedOutput);
   }
 
@@ -80,11 +80,11 @@ export class HookedCall {
     const hooks = this.startedAt && !signal.aborted ? await this.find('PostToolUseFailure') : [];
     if (hooks.length === 0) return;
     const more = { tool_use_id: this.call.id, error, is_interrupt: false, duration_ms: Date.now() - this.startedAt };
-    const answer = await this.unlessStopped(dispatcher.fire(hooks, { ...this.fields(), ...more }, signal));
+    const answer = await this.warnIfFailed(dispatcher.fire(hooks, { ...this.fields(), ...more }, signal));
     if (answer?.objection) dispatcher.tell('PostToolUseFailure', answer.objection);
   }
 
-  private unlessStopped(answer: Promise<HookAnswer>): Promise<HookAnswer | undefined> {
+  private warnIfFailed(answer: Promise<HookAnswer>): Promise<HookAnswer | undefined> {
     const { dispatcher, signal } = this.parts;
     return answer.catch((error: unknown) => {
       if (!signal.aborted) dispatcher.scope.journal.notify('warning', `A hook could not run. ${messageOf(error)}`);

@@ -2,6 +2,7 @@
 import { tagged } from '../../context/tags';
 import type { BackgroundTask } from '../../tools/background';
 import type { Job } from '../../workspace/job';
+import { atMost } from '../../workspace/waiting';
 import type { Journal } from '../journal';
 
 export function commandTask(job: Job): BackgroundTask {
@@ -12,7 +13,7 @@ export function commandTask(job: Job): BackgroundTask {
     return `${job.takeOutput() || '[no new output]'}\n[${state}]`;
   };
   return {
-    read: (waitMs, signal) => report(within(job.ended, waitMs, signal)),
+    read: (waitMs, signal) => report(atMost(waitMs, job.ended, signal)),
     stop() {
       job.stop('stopped');
       return report(job.ended);
@@ -26,7 +27,7 @@ export function agentTask(name: string, journal: Journal, stop: (name: string) =
     async read(waitMs, signal) {
       let unsubscribe = (): void => {};
       const ended = new Promise<void>((resolve) => (unsubscribe = journal.onEntry(() => !isRunning() && resolve())));
-      await within(ended, isRunning() ? waitMs : 0, signal).finally(unsubscribe);
+      await atMost(isRunning() ? waitMs : 0, ended, signal).finally(unsubscribe);
       if (isRunning()) return '[still running]';
       const { text, state } = journal.state.agents.get(name)!.item;
       return tagged('agent-report', text, { from: name, state: state === 'running' ? 'stopped' : state });
@@ -37,17 +38,4 @@ export function agentTask(name: string, journal: Journal, stop: (name: string) =
       return Promise.resolve(answer);
     },
   };
-}
-
-async function within(event: Promise<unknown>, waitMs: number, signal: AbortSignal): Promise<void> {
-  signal.throwIfAborted();
-  let giveUp = (): void => {};
-  const givenUp = new Promise<void>((resolve) => (giveUp = resolve));
-  const timer = setTimeout(giveUp, waitMs);
-  signal.addEventListener('abort', giveUp);
-  await Promise.race([event, givenUp]).finally(() => {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', giveUp);
-  });
-  signal.throwIfAborted();
 }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { modelInfo } from '../../protocol/models';
 import { messageOf, shortened } from '../../protocol/wording';
 import type { Usage } from '../../store/entries';
+import { timeLimit } from '../../workspace/waiting';
 import type { Model } from '../model/model';
 import type { Deed } from './state';
 
@@ -68,7 +69,7 @@ export async function classify(model: Model, given: Case, signal: AbortSignal): 
         tools: [],
         messages: [{ role: 'user', content: [{ type: 'text', text: describe(given) }] }],
       },
-      AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+      timeLimit(TIMEOUT_MS, signal),
       () => {},
     );
     usage = reply.usage;

@@ -5,6 +5,7 @@ import { statOf } from '../../workspace/disk';
 import { askGit } from '../../workspace/git';
 import { isInside } from '../../workspace/paths';
 import type { Search } from '../../workspace/search';
+import { timeLimit } from '../../workspace/waiting';
 import { filesShown } from './git-survey';
 import { inWorkspace, isCritical } from './places';
 import { acceptsEdits, type Policy, type Survey } from './policy';
@@ -85,7 +86,7 @@ async function list(
   }
   if (!statOf(folder)?.isDirectory()) return [];
   const flags = { visible: ['--no-hidden'], unignored: [], tracked: [], all: ['--no-ignore'] }[reach ?? 'all'];
-  const options = { namesOnly: true, signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) };
+  const options = { namesOnly: true, signal: timeLimit(TIMEOUT_MS, signal) };
   const { lines, cutShort } = await search.run(['--files', ...flags], folder, options);
   return cutShort ? undefined : lines.map((line) => line.path);
 }

@@ -1,8 +1,8 @@
-import { once } from 'node:events';
 import { Ajv2020, type ValidateFunction } from 'ajv/dist/2020.js';
 import { messageOf } from '../../protocol/wording';
 import { acceptableSchema } from '../../tools/mcp/schema';
 import type { JsonSchema, Tool } from '../../tools/tool';
+import { unlessStopped } from '../../workspace/waiting';
 import type { CustomTool } from './index';
 
 export function asTool({ name, description, inputSchema, run }: CustomTool): Tool {
@@ -26,8 +26,7 @@ export function asTool({ name, description, inputSchema, run }: CustomTool): Too
         subject: JSON.stringify(input),
         access: {},
         async run({ signal }) {
-          const stopped = once(signal, 'abort').then(() => Promise.reject(signal.reason as Error));
-          return { content: String(await Promise.race([run(input, { signal }), stopped])) };
+          return { content: String(await unlessStopped(Promise.resolve(run(input, { signal })), signal)) };
         },
       };
     },

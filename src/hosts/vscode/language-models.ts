@@ -5,7 +5,7 @@ import { plainRequest } from '../../agent/model/plain';
 import { isObject } from '../../context/settings/file';
 import { plainModel, type ModelInfo } from '../../protocol/models';
 import { messageOf } from '../../protocol/wording';
-import { unlessAborted } from '../../workspace/language';
+import { unlessAborted } from '../../workspace/waiting';
 
 type Block = Anthropic.ContentBlockParam;
 type Part = vscode.LanguageModelInputPart;

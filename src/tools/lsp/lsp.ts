@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { counted } from '../../protocol/wording';
-import { QUERIES, unlessAborted, type LanguageServices, type Place } from '../../workspace/language';
+import { QUERIES, type LanguageServices, type Place } from '../../workspace/language';
 import { splitLines } from '../../workspace/lines';
+import { timeLimit, unlessAborted } from '../../workspace/waiting';
 import type { Workspace } from '../../workspace/workspace';
 import { defineTool, type PreparedCall, type RunContext, type Tool, type ToolOutcome } from '../tool';
 import { findingsOutcome, problemsOutcome } from './answers';
@@ -101,10 +102,7 @@ function columnOf(name: string, line: string): number {
 }
 
 async function inTime<Result>(work: Promise<Result>, stop?: AbortSignal): Promise<Result> {
-  const result = await unlessAborted(
-    work,
-    AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(stop ? [stop] : [])]),
-  );
+  const result = await unlessAborted(work, timeLimit(PATIENCE_MS, stop));
   if (!result) throw new Error('The language service did not answer in time. Use Grep.');
   return result;
 }

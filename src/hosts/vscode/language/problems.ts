@@ -1,7 +1,8 @@
 import { extname } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { unlessAborted, type CheckOptions, type Findings, type Problem } from '../../../workspace/language';
+import type { CheckOptions, Findings, Problem } from '../../../workspace/language';
+import { unlessAborted } from '../../../workspace/waiting';
 import { catchUp, openTogether, POLL_MS, retireDeleted } from './background';
 import { placeAt } from './queries';
 import { isCheckedByTypeScript, SCRIPT_NAME, typeScriptProblems } from './typescript';
