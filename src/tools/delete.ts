@@ -1,15 +1,17 @@
 import * as z from 'zod';
 import type { Workspace } from '../workspace/workspace';
+import { namedFile } from './named-file';
 import { defineTool, type Tool } from './tool';
 import { refuseLink } from './whole-file';
 
-export function deleteTool({ paths, staged }: Workspace): Tool {
+export function deleteTool(workspace: Workspace): Tool {
+  const { paths, staged } = workspace;
   return defineTool({
     name: 'Delete',
     description: 'Delete one file.',
     schema: z.object({ file_path: z.string().min(1) }),
     prepare({ file_path }) {
-      const file = paths.resolve(file_path);
+      const file = namedFile(workspace, file_path);
       const label = paths.label(file.real);
       return {
         subject: label,

@@ -5,7 +5,8 @@ import { editCall } from './edit-call';
 import { replaceText } from './text/replace';
 import { defineTool, type Tool } from './tool';
 
-export function editTool({ paths, staged }: Workspace): Tool {
+export function editTool(workspace: Workspace): Tool {
+  const { staged } = workspace;
   return defineTool({
     name: 'Edit',
     description:
@@ -18,7 +19,7 @@ export function editTool({ paths, staged }: Workspace): Tool {
       replace_all: z.boolean().optional(),
     }),
     prepare({ file_path, old_string, new_string, replace_all = false }) {
-      return editCall(paths, file_path, async ({ path, label }, { seenHash, mayReveal }) => {
+      return editCall(workspace, file_path, async ({ path, label }, { seenHash, mayReveal }) => {
         const current = await staged.read(path);
         const before = current?.text ?? null;
         if (!old_string) {

@@ -5,13 +5,15 @@ import { filterWithPauses } from '../store/breathe';
 import { statOf } from '../workspace/disk';
 import type { Workspace } from '../workspace/workspace';
 import { globTest, listedName, splitPattern } from './file-patterns';
+import { namedFile } from './named-file';
 import { defineTool, type Tool } from './tool';
 
 const MAX_PATHS = 100;
 /** Asking more files than this for their age costs more than the order is worth. */
 const MAX_SORTED_BY_AGE = 5000;
 
-export function globTool({ paths, search }: Workspace): Tool {
+export function globTool(workspace: Workspace): Tool {
+  const { paths, search } = workspace;
   return defineTool({
     name: 'Glob',
     description: 'Find files by a pattern such as "src/**/*.ts", newest first.',
@@ -21,7 +23,7 @@ export function globTool({ paths, search }: Workspace): Tool {
       // The fixed start of a pattern may lead anywhere, so it counts as part of the folder.
       const { start, glob } = splitPattern(input.pattern);
       const standsAlone = path.isAbsolute(start) || /^(~|\.\.)\//.test(start);
-      const searched = input.path || standsAlone ? [paths.resolve(input.path || '.').named] : paths.searchRoots;
+      const searched = input.path || standsAlone ? [namedFile(workspace, input.path || '.').named] : paths.searchRoots;
       const folders = searched.map((folder) => paths.resolve(start || '.', folder));
       const fits = globTest(glob);
       const depth = glob.includes('**') ? [] : [`--max-depth=${glob.split('/').length}`];
@@ -29,7 +31,7 @@ export function globTool({ paths, search }: Workspace): Tool {
         subject: input.path ? `${input.pattern} in ${paths.label(searched[0]!)}` : input.pattern,
         access: { reads: folders },
         async run({ signal, mayReveal }) {
-          if (input.path && !search.exists(paths.resolve(input.path).real)) {
+          if (input.path && !search.exists(namedFile(workspace, input.path).real)) {
             throw new Error(`${input.path} does not exist. Leave path out to search the whole workspace.`);
           }
           const existing = folders.filter(({ real }) => search.exists(real));

@@ -5,6 +5,7 @@ import { isInside, type Paths } from '../workspace/paths';
 import type { SearchLine } from '../workspace/search';
 import type { Workspace } from '../workspace/workspace';
 import { globTest, listedName, splitPattern } from './file-patterns';
+import { namedFile } from './named-file';
 import { defineTool, type Tool } from './tool';
 
 const DEFAULT_ROWS = 250;
@@ -30,7 +31,8 @@ const schema = z.object({
 });
 type Input = z.infer<typeof schema>;
 
-export function grepTool({ paths, search }: Workspace): Tool {
+export function grepTool(workspace: Workspace): Tool {
+  const { paths, search } = workspace;
   return defineTool({
     name: 'Grep',
     description:
@@ -39,7 +41,7 @@ export function grepTool({ paths, search }: Workspace): Tool {
     readOnly: true,
     schema,
     prepare(input) {
-      const targets = (input.path ? [input.path] : paths.searchRoots).map((target) => paths.resolve(target));
+      const targets = (input.path ? [input.path] : paths.searchRoots).map((target) => namedFile(workspace, target));
       const isWanted = globFilter(input.glob ?? '', [...targets.map(({ real }) => real), paths.folder], paths);
       const mode = input.output_mode ?? 'files_with_matches';
       return {

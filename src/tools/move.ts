@@ -1,18 +1,22 @@
 import * as z from 'zod';
 import { hashOf } from '../workspace/comparison';
 import type { Workspace } from '../workspace/workspace';
+import { namedFile } from './named-file';
 import { defineTool, type Tool } from './tool';
 import { refuseFolderName, refuseLink } from './whole-file';
 
-export function moveTool({ paths, staged }: Workspace): Tool {
+export function moveTool(workspace: Workspace): Tool {
+  const { paths, staged } = workspace;
   return defineTool({
     name: 'Move',
     description: 'Move or rename one file.',
     schema: z.object({ file_path: z.string().min(1), new_path: z.string().min(1) }),
     prepare({ file_path, new_path }) {
       refuseFolderName(new_path);
-      const from = paths.resolve(file_path);
-      const to = paths.resolve(new_path);
+      const from = namedFile(workspace, file_path);
+      const target = namedFile(workspace, new_path);
+      // A move may be meant to change just how the accents are composed.
+      const to = target.real === from.real ? paths.resolve(new_path) : target;
       return {
         subject: `${paths.label(from.real)} → ${paths.label(to.real)}`,
         path: to.real,

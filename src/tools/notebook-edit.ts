@@ -4,7 +4,8 @@ import type { Workspace } from '../workspace/workspace';
 import { editCall } from './edit-call';
 import { defineTool, type Tool } from './tool';
 
-export function notebookEditTool({ paths, staged }: Workspace): Tool {
+export function notebookEditTool(workspace: Workspace): Tool {
+  const { staged } = workspace;
   return defineTool({
     name: 'NotebookEdit',
     deferred: true,
@@ -17,7 +18,7 @@ export function notebookEditTool({ paths, staged }: Workspace): Tool {
       edit_mode: z.enum(['replace', 'insert', 'delete']).optional(),
     }),
     prepare({ notebook_path, ...edit }) {
-      return editCall(paths, notebook_path, async ({ path, label }, { seenHash }) => {
+      return editCall(workspace, notebook_path, async ({ path, label }, { seenHash }) => {
         const before = (await staged.read(path))?.text;
         if (before === undefined) throw new Error(`${label} does not exist. Create it with Write.`);
         // A whole cell is replaced, so an older reading could lose what the user has written since.

@@ -3,6 +3,7 @@ import { statOf } from '../workspace/disk';
 import type { LanguageServices } from '../workspace/language';
 import type { Workspace } from '../workspace/workspace';
 import { lineInFile } from './lsp/staged-lines';
+import { namedFile } from './named-file';
 import { defineTool, type Tool } from './tool';
 
 export function openFileTool(workspace: Workspace, language: LanguageServices): Tool {
@@ -13,7 +14,7 @@ export function openFileTool(workspace: Workspace, language: LanguageServices): 
     description: "Show a file at a line in the user's editor, when they ask to see it. It does not take the focus.",
     schema: z.object({ file_path: z.string().min(1), line: z.int().positive().optional() }),
     prepare({ file_path, line }) {
-      const file = paths.resolve(file_path);
+      const file = namedFile(workspace, file_path);
       const path = file.real;
       const label = paths.label(path);
       return {

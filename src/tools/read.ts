@@ -5,6 +5,7 @@ import { FileTooLargeError, readLines } from '../workspace/disk';
 import { encode, type TextFile } from '../workspace/encoding';
 import { splitLines } from '../workspace/lines';
 import type { Workspace } from '../workspace/workspace';
+import { namedFile } from './named-file';
 import { isCut, MAX_LINE_CHARACTERS, numberedLines } from './text/numbered';
 import { defineTool, type Page, type Tool, type ToolOutcome } from './tool';
 
@@ -12,7 +13,8 @@ const DEFAULT_LINES = 2000;
 const IMAGE_NAME = /\.(png|jpe?g|gif|webp|bmp|tiff?|heic|avif)$/i;
 const PDF_NAME = /\.pdf$/i;
 
-export function readTool({ paths, staged }: Workspace): Tool {
+export function readTool(workspace: Workspace): Tool {
+  const { paths, staged } = workspace;
   return defineTool({
     name: 'Read',
     description: `Read a file, with line numbers, up to ${DEFAULT_LINES} lines at a time. Also images, PDFs and notebooks.`,
@@ -24,7 +26,7 @@ export function readTool({ paths, staged }: Workspace): Tool {
       pages: z.string().optional().describe('Of a PDF, such as "1-5"'),
     }),
     prepare({ file_path, offset, limit = DEFAULT_LINES, pages }) {
-      const file = paths.resolve(file_path);
+      const file = namedFile(workspace, file_path);
       const label = paths.label(file.real);
       return {
         subject: label,

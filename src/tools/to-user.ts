@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { shortened } from '../protocol/wording';
 import { statOf } from '../workspace/disk';
 import type { Workspace } from '../workspace/workspace';
+import { namedFile } from './named-file';
 import { defineTool, type Tool } from './tool';
 
 const MAX_ARTIFACT_CHARACTERS = 1_000_000;
@@ -32,7 +33,8 @@ export function pushNotificationTool(announce: (message: string) => void): Tool 
   });
 }
 
-export function sendUserFileTool({ paths, staged }: Workspace): Tool {
+export function sendUserFileTool(workspace: Workspace): Tool {
+  const { paths, staged } = workspace;
   return defineTool({
     name: 'SendUserFile',
     deferred: true,
@@ -40,7 +42,7 @@ export function sendUserFileTool({ paths, staged }: Workspace): Tool {
     description: 'Hand the user files, such as a report that you made, as a card that opens them.',
     schema: z.object({ files: z.array(z.string().min(1)).min(1).max(50), caption: z.string().optional() }),
     prepare({ files: given, caption }) {
-      const reads = given.map((file) => paths.resolve(file));
+      const reads = given.map((file) => namedFile(workspace, file));
       const files = reads.map(({ real }) => ({ path: real, label: paths.label(real) }));
       return {
         subject: files.map((file) => file.label).join(', '),
@@ -55,7 +57,8 @@ export function sendUserFileTool({ paths, staged }: Workspace): Tool {
   });
 }
 
-export function artifactTool({ paths, staged }: Workspace): Tool {
+export function artifactTool(workspace: Workspace): Tool {
+  const { paths, staged } = workspace;
   return defineTool({
     name: 'Artifact',
     deferred: true,
@@ -64,7 +67,7 @@ export function artifactTool({ paths, staged }: Workspace): Tool {
       'Offer the user a local preview of an HTML or Markdown file. It is not published, and can load nothing, so put styles, scripts and images inside it.',
     schema: z.object({ file_path: z.string().min(1), title: z.string().optional() }),
     prepare({ file_path, title }) {
-      const file = paths.resolve(file_path);
+      const file = namedFile(workspace, file_path);
       const label = paths.label(file.real);
       const format = ARTIFACT_FORMATS[path.extname(file.real).toLowerCase()];
       if (!format) throw new Error('Only an .html or .md file can be previewed.');

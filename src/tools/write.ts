@@ -6,7 +6,8 @@ import { replaceWhole } from './text/replace';
 import { defineTool, type Tool } from './tool';
 import { refuseFolderName } from './whole-file';
 
-export function writeTool({ paths, staged }: Workspace): Tool {
+export function writeTool(workspace: Workspace): Tool {
+  const { staged } = workspace;
   return defineTool({
     name: 'Write',
     description:
@@ -14,7 +15,7 @@ export function writeTool({ paths, staged }: Workspace): Tool {
     schema: z.object({ file_path: z.string().min(1), content: z.string() }),
     prepare({ file_path, content }) {
       refuseFolderName(file_path);
-      return editCall(paths, file_path, async ({ path, label }, { seenHash, unreadOf }) => {
+      return editCall(workspace, file_path, async ({ path, label }, { seenHash, unreadOf }) => {
         const current = await staged.read(path);
         if (current?.format.binary) throw new Error(`${label} is a binary file.`);
         if (current?.text && seenHash(path) !== hashOf(current.text)) {

@@ -102,7 +102,7 @@ export class Paths {
     return { named, real: realPath(named) };
   }
 
-  /** For a name in a message, which means the file that reads the same. */
+  /** For a name that a person or the model wrote, which means the file that reads the same. */
   resolveAsRead(given: string, from = this.folder): ResolvedPath {
     const exact = this.resolve(given, from);
     const named = spelledAsOnDisk(exact.named);

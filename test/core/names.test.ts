@@ -6,7 +6,7 @@ import { PathRules } from '../../src/agent/permissions/path-rules';
 import { MentionMenu } from '../../src/hosts/panel/mention-menu';
 import { eventually, startAgent, startProject } from '../support/agent';
 import { startTerminal } from '../support/terminal';
-import { read, write } from '../support/tools';
+import { edit, grep, move, read, startTools, write } from '../support/tools';
 
 async function start(files, options = {}) {
   const redline = await startAgent({ files, fakeOptions: { otherwise: 'Done.' }, ...options });
@@ -41,6 +41,46 @@ test.each([
     await menu.answer(query.normalize(typed), [], (rows) => (offered = rows));
     expect(offered[0]?.text).toBe(text.normalize(onDisk));
   }
+});
+
+test.each([
+  ['NFC', 'NFD'],
+  ['NFD', 'NFC'],
+])('tools find a name that the disk has in %s by its %s form, and rules see the real file', async (onDisk, typed) => {
+  const [open, guarded, fresh] = ['tài liệu/mã.md', 'bí-mật.md', 'tài liệu/mới.md'];
+  const { run, changes } = await startTools(
+    { [open.normalize(onDisk)]: 'one\n', [guarded.normalize(onDisk)]: 'HUSH\n' },
+    { settings: { permissions: { deny: [`Read(${guarded.normalize(onDisk)})`] } } },
+  );
+  const [text, found, refusal] = await run(
+    read(open.normalize(typed)),
+    grep('one', { path: 'tài liệu'.normalize(typed) }),
+    read(guarded.normalize(typed)),
+  );
+  expect(text).toContain('one');
+  expect(found).toContain(open.normalize(onDisk));
+  expect(refusal).toMatch(/^Error: .*rule/s);
+  await run(edit(open.normalize(typed), 'one', 'two'), write(fresh.normalize(typed), 'new\n'));
+  expect(
+    changes()
+      .map(({ label }) => label)
+      .sort(),
+  ).toEqual([open.normalize(onDisk), 'tài liệu/'.normalize(onDisk) + 'mới.md'.normalize(typed)].sort());
+});
+
+// A Mac's disk takes the two forms for one name.
+test.runIf(process.platform === 'linux')('a name that is on disk or staged as written means that file', async () => {
+  const forms = (name) => ['NFC', 'NFD'].map((form) => name.normalize(form));
+  const [[composed, decomposed], [renamed, original]] = [forms('é.md'), forms('ñ.md')];
+  const { run } = await startTools({ [composed]: 'FIRST', [decomposed]: 'SECOND', [original]: 'THIRD' });
+  await run(move(original, renamed));
+  const texts = await run(read(composed), read(decomposed), read(renamed), read(original));
+  expect(texts.join().match(/FIRST|SECOND|THIRD|does not exist/g)).toEqual([
+    'FIRST',
+    'SECOND',
+    'THIRD',
+    'does not exist',
+  ]);
 });
 
 test('a mention may adjoin Chinese, Japanese or Korean words', async () => {

@@ -13,7 +13,7 @@ export function inputOf({ name, input, prepared }: Call, paths: Paths): unknown 
   const absolute = ([key, value]: [string, unknown]): [string, unknown] => {
     if (!PATH_FIELDS.includes(key) || typeof value !== 'string') return [key, value];
     // In a worktree a relative path starts elsewhere, and the call knows where.
-    return [key, files.length === 1 ? files[0]!.named : paths.resolve(value).named];
+    return [key, files.length === 1 ? files[0]!.named : paths.resolveAsRead(value).named];
   };
   return Object.fromEntries(Object.entries(input).map(absolute));
 }

@@ -4,6 +4,7 @@ import { QUERIES, type LanguageServices, type Place } from '../../workspace/lang
 import { splitLines } from '../../workspace/lines';
 import { timeLimit, unlessAborted } from '../../workspace/waiting';
 import type { Workspace } from '../../workspace/workspace';
+import { namedFile } from '../named-file';
 import { defineTool, type PreparedCall, type RunContext, type Tool, type ToolOutcome } from '../tool';
 import { findingsOutcome, problemsOutcome } from './answers';
 import { renameOutcome, stagedPathOf } from './rename';
@@ -37,7 +38,7 @@ export function lspTool(workspace: Workspace, language: LanguageServices): Tool 
     schema,
     async prepare(input): Promise<PreparedCall> {
       const { operation, filePath, line, query, newName } = input;
-      const file = paths.resolve(filePath);
+      const file = namedFile(workspace, filePath);
       const label = paths.label(file.real);
       const subject = [operation, query, newName && `→ ${newName}`, line ? `${label}:${line}` : label];
       const call = { subject: subject.filter(Boolean).join(' '), path: file.real, line, access: { reads: [file] } };
