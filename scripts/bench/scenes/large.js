@@ -30,7 +30,7 @@ export const options = {
 };
 export const figures = Object.fromEntries(
   Object.keys(CASES).flatMap((name) => [
-    [`Longest task: ${name}`, { target: 50 }],
+    [`Longest task: ${name}`, { target: 50, always: true }],
     [`The same in CPU time: ${name}`, {}],
   ]),
 );
