@@ -4,7 +4,7 @@ import { statOf } from '../workspace/disk';
 import { jsonLine, type ConfigProblem } from './config-problems';
 import { isObject, type Values } from './settings/file';
 import type { SettingsSource } from './settings/settings';
-import { namesIn, skillFileIn } from './skills/search';
+import { visibleNamesIn, skillFileIn } from './skills/search';
 
 const KEYS_BY_KIND = {
   'true or false':
@@ -46,7 +46,7 @@ export function ignoredFiles(folders: string[]): ConfigProblem[] {
   const unsupported = folders.map((folder) => path.join(folder, 'output-styles'));
   const misplaced = folders
     .map((folder) => path.join(folder, 'skills'))
-    .flatMap((skills) => namesIn(skills).map((name) => path.join(skills, name)))
+    .flatMap((skills) => visibleNamesIn(skills).map((name) => path.join(skills, name)))
     .filter((place) => (statOf(place)?.isFile() ? /(?<!readme)\.md$/i.test(place) : !skillFileIn(place)));
   return [
     ...unsupported.filter(statOf).map((file) => warning(file, 'Redline does not support this, and ignores it.')),

@@ -15,7 +15,7 @@ export interface UserItem {
   images?: string[];
 }
 
-export interface ProseItem {
+interface ProseItem {
   /** A `summary` is what compaction put in place of everything above it. */
   kind: 'reply' | 'thinking' | 'summary';
   id: string;

@@ -2,7 +2,7 @@ export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof EFFORTS)[number];
 
 /** US dollars per million tokens. A cache write costs 1.25 times the input price, or twice for an hour. */
-export interface Prices {
+interface Prices {
   input: number;
   output: number;
   cacheRead: number;

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { replaceFile } from '../store/safe-write';
+import { decode, type TextFile } from './encoding';
 import { splitLines } from './lines';
 
 /** The largest file that is held in memory whole, to be edited, moved or deleted. */
@@ -17,6 +18,25 @@ export function statOf(file: string): fs.Stats | undefined {
   }
 }
 
+/** Differs whenever the file has changed. */
+export function stampOf(file: string): string {
+  try {
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    return stats ? `${file}:${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : '';
+  } catch (error) {
+    return String(error);
+  }
+}
+
+/** None if the folder cannot be listed. */
+export function namesIn(folder: string): string[] {
+  try {
+    return statOf(folder)?.isDirectory() ? fs.readdirSync(folder) : [];
+  } catch {
+    return [];
+  }
+}
+
 export async function readBytes(file: string): Promise<{ bytes: Buffer; mode: number } | undefined> {
   const stats = statOf(file);
   if (!stats) return undefined;
@@ -28,6 +48,12 @@ export async function readBytes(file: string): Promise<{ bytes: Buffer; mode: nu
   }
   const bytes = stats.size < 256 * 1024 ? fs.readFileSync(file) : await fs.promises.readFile(file);
   return { bytes, mode: stats.mode & 0o7777 };
+}
+
+/** What the disk holds, whatever an editor or the change set shows. */
+export async function readDecoded(file: string): Promise<TextFile | undefined> {
+  const saved = await readBytes(file);
+  return saved && decode(saved.bytes);
 }
 
 export function assertWritable(file: string): void {

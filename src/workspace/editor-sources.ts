@@ -1,6 +1,6 @@
 import type { Problem } from './language';
 
-export interface WorkspaceSymbol {
+interface WorkspaceSymbol {
   name: string;
   path: string;
   startLine: number;

@@ -1,4 +1,4 @@
-import fs from 'node:fs';
+import { stampOf } from './disk';
 import type { Editor } from './editor';
 import { LiveFiles } from './live-files';
 import { isUntitled, type Paths } from './paths';
@@ -75,12 +75,6 @@ export class FileWatch {
 
   private stampOf(path: string): string {
     const document = this.editor.document(path);
-    if (document?.dirty || isUntitled(path)) return `unsaved:${document?.text}`;
-    try {
-      const stats = fs.statSync(path, { throwIfNoEntry: false });
-      return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : '';
-    } catch {
-      return '';
-    }
+    return document?.dirty || isUntitled(path) ? `unsaved:${document?.text}` : stampOf(path);
   }
 }

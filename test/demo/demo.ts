@@ -5,13 +5,11 @@ import { startFake } from '../fake/server';
 import { makeScratch } from '../support/scratch';
 import { scriptedModel } from './model';
 
-export { makeScratch };
-
-export const BANNER = 'Demo: the model is a script, and gives the same answers to any message.';
+const BANNER = 'Demo: the model is a script, and gives the same answers to any message.';
 /** About a hundred tokens a second. */
 const EVENT_DELAY_MS = 50;
 
-export function sampleFiles() {
+function sampleFiles() {
   const folder = inRoot('test/demo/project');
   const names = fs.readdirSync(folder, { recursive: true });
   const files = names.filter((name) => fs.statSync(path.join(folder, name)).isFile());

@@ -7,7 +7,7 @@ import { Button } from '../controls';
 import { shortName } from '../permissions/file-link';
 import { follow } from '../transcript/scrolling';
 
-export type Remembered = NonNullable<CommandOf<'answer'>['remember']>;
+type Remembered = NonNullable<CommandOf<'answer'>['remember']>;
 
 interface RememberProps {
   offer: NonNullable<CallPrompt['remember']>;

@@ -7,8 +7,8 @@ import type { Rule } from '../../context/settings/rules';
  * - `guarded`: a person, or bypass mode.
  * - `ordinary`: also auto mode's classifier.
  */
-export const WEIGHTS = ['forbidden', 'always', 'guarded', 'ordinary'] as const;
-export type Weight = (typeof WEIGHTS)[number];
+const WEIGHTS = ['forbidden', 'always', 'guarded', 'ordinary'] as const;
+type Weight = (typeof WEIGHTS)[number];
 
 /** One reason not to simply run a call. */
 export interface Concern {

@@ -4,6 +4,7 @@ import { listed, messageOf } from '../../protocol/wording';
 import type { ContextItem } from '../../store/entries';
 import type { Worktrees } from '../../tools/worktrees';
 import type { FileEdit } from '../../workspace/change-set';
+import { isSavedAlike } from '../../workspace/checkpoints/versioned-files';
 import { compare, type TextPair } from '../../workspace/comparison';
 import { decode, type TextFile } from '../../workspace/encoding';
 import { worktreeFolder } from '../../workspace/paths';
@@ -172,8 +173,4 @@ async function textsOf(
   const [base, proposed] = await Promise.all([read(before), read(after)]);
   const format = proposed && { ...proposed.format, mode: change.executable ? 0o755 : undefined };
   return { pair: { base: base?.text ?? null, proposed: proposed?.text ?? null }, format };
-}
-
-function isSavedAlike(first: TextFile['format'], second: TextFile['format']): boolean {
-  return first.encoding === second.encoding && first.bom === second.bom && !first.binary === !second.binary;
 }

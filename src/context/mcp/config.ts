@@ -5,8 +5,7 @@ import picomatch from 'picomatch';
 import * as z from 'zod';
 import type { McpScope, McpStatus } from '../../protocol/mcp';
 import { messageOf } from '../../protocol/wording';
-import { readBytes } from '../../workspace/disk';
-import { decode } from '../../workspace/encoding';
+import { readDecoded } from '../../workspace/disk';
 import { mainCheckoutOf } from '../../workspace/git';
 import { isObject, JSON_OPTIONS, type Values } from '../settings/file';
 import type { Settings } from '../settings/settings';
@@ -70,7 +69,7 @@ export function serverKeysIn(values: Values): string[] {
   return 'mcpServers' in values ? ['mcpServers'] : [];
 }
 
-export class JsonMistake extends Error {
+class JsonMistake extends Error {
   constructor(
     cause: string,
     readonly line: number,
@@ -189,8 +188,7 @@ function isPermitted(name: string, definition: Definition, settings: Settings): 
 }
 
 async function textOf(file: string): Promise<string | undefined> {
-  const saved = await readBytes(file);
-  return saved && (await decode(saved.bytes)).text;
+  return (await readDecoded(file))?.text;
 }
 
 function missing(): never {

@@ -2,8 +2,7 @@ import { parse, printParseErrorCode, visit, type ParseError } from 'jsonc-parser
 import type { NoticeItem } from '../../protocol/items';
 import { VERDICTS, type SettingsScope, type Verdict } from '../../protocol/permissions';
 import { messageOf, shortened } from '../../protocol/wording';
-import { readBytes } from '../../workspace/disk';
-import { decode } from '../../workspace/encoding';
+import { readDecoded } from '../../workspace/disk';
 import { parseRule, toolsNamedIn, type Rule } from './rules';
 
 export type Values = Record<string, unknown>;
@@ -28,9 +27,9 @@ export function isObject(value: unknown): value is Values {
 
 export async function readSettingsFile(scope: SettingsScope, file: string): Promise<SettingsFile | undefined> {
   try {
-    const saved = await readBytes(file);
+    const saved = await readDecoded(file);
     if (!saved) return undefined;
-    const { text, format } = await decode(saved.bytes);
+    const { text, format } = saved;
     if (format.binary || text.includes('\0')) throw new Error('It is neither UTF-8 nor UTF-16 with a byte order mark.');
     return parseSettings(scope, file, text);
   } catch (error) {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { SettingsScope, TrustItem } from '../../protocol/permissions';
 import type { TrustStore } from '../../store/trust';
+import { stampOf } from '../../workspace/disk';
 import { mainCheckoutOf } from '../../workspace/git';
 import { realPath } from '../../workspace/paths';
 import { parseSettings, readSettingsFile, type SettingsFile, type Values } from './file';
@@ -110,14 +111,5 @@ export class SettingsLoader {
         ),
       );
     return new Settings(sources, rules, untrusted, mcp && judge({ ...mcp, rules: [] }, mcpItems));
-  }
-}
-
-export function stampOf(file: string): string {
-  try {
-    const stats = fs.statSync(file, { throwIfNoEntry: false });
-    return stats ? `${file}:${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : '';
-  } catch (error) {
-    return String(error);
   }
 }

@@ -1,6 +1,5 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { statOf } from '../../workspace/disk';
+import { namesIn, statOf } from '../../workspace/disk';
 import { repositoryOf } from '../../workspace/git';
 import { isInside, realPath } from '../../workspace/paths';
 import type { Plugin } from '../plugins';
@@ -49,12 +48,15 @@ export function skillFoldersAbove(file: string, roots: string[]): string[] {
 }
 
 export function skillFileIn(folder: string): string | undefined {
-  return namesIn(folder).find((file) => file.toLowerCase() === 'skill.md');
+  return visibleNamesIn(folder).find((file) => file.toLowerCase() === 'skill.md');
 }
 
 function skillsIn(folder: string, origin: Origin): SkillPlace[] {
   // A plugin's manifest may name the folder of one skill.
-  const candidates = [...(origin.plugin ? [folder] : []), ...namesIn(folder).map((name) => path.join(folder, name))];
+  const candidates = [
+    ...(origin.plugin ? [folder] : []),
+    ...visibleNamesIn(folder).map((name) => path.join(folder, name)),
+  ];
   return candidates.flatMap((each) => {
     const name = skillFileIn(each);
     return name ? { ...origin, file: path.join(each, name), name: path.basename(each), isCommand: false } : [];
@@ -67,14 +69,11 @@ function commandsIn(place: string, names: string[], origin: Origin): SkillPlace[
     return [{ ...origin, file: place, name, isCommand: true }];
   }
   if (names.length >= MAX_COMMAND_DEPTH) return [];
-  return namesIn(place).flatMap((name) => commandsIn(path.join(place, name), [...names, name], origin));
+  return visibleNamesIn(place).flatMap((name) => commandsIn(path.join(place, name), [...names, name], origin));
 }
 
-export function namesIn(folder: string): string[] {
-  try {
-    const names = statOf(folder)?.isDirectory() ? fs.readdirSync(folder) : [];
-    return names.filter((name) => !name.startsWith('.') && name !== 'node_modules').sort();
-  } catch {
-    return [];
-  }
+export function visibleNamesIn(folder: string): string[] {
+  return namesIn(folder)
+    .filter((name) => !name.startsWith('.') && name !== 'node_modules')
+    .sort();
 }

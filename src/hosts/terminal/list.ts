@@ -9,7 +9,7 @@ export async function listConversations(options: Options): Promise<number> {
 }
 
 /** One line a conversation, starting with the id that `--resume` takes. */
-export function listing(entries: HistoryEntry[]): string {
+function listing(entries: HistoryEntry[]): string {
   const lineOf = ({ id, updatedAt, title, fromClaudeCode, problem, file }: HistoryEntry): string => {
     const day = new Date(updatedAt).toLocaleDateString('sv');
     return `${id}  ${day}  ${title}${fromClaudeCode ? ' (Claude Code)' : ''}${problem ? ` (${problem} ${file})` : ''}\n`;

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { applyEdits, modify } from 'jsonc-parser';
 import {
   parseObject,
   projectKeys,
@@ -10,12 +9,13 @@ import {
 } from '../../context/mcp/config';
 import { wordsOf } from '../../context/mcp/definition';
 import type { Values } from '../../context/settings/file';
+import { readJsonText, withValue } from '../../context/settings/json-text';
 import { serverItem } from '../../context/settings/trust';
 import { isSavedScope, type SavedScope } from '../../protocol/mcp';
 import { messageOf } from '../../protocol/wording';
 import type { TrustStore } from '../../store/trust';
-import { readBytes, writeBytes } from '../../workspace/disk';
-import { decode, encode, PLAIN_FORMAT } from '../../workspace/encoding';
+import { writeBytes } from '../../workspace/disk';
+import { encode } from '../../workspace/encoding';
 import { isInside, realPath } from '../../workspace/paths';
 
 type Change = [keys: string[], value: unknown];
@@ -71,19 +71,14 @@ function entryFor(target: string): Values {
 async function change(file: string, within: string | undefined, plan: (values: Values) => Change[]): Promise<void> {
   const target = realPath(file);
   if (within && !isInside(within, target)) throw new Error(`${file} leads out of the project, so it was not changed.`);
-  const saved = await readBytes(target);
-  const { text: before, format } = saved ? await decode(saved.bytes) : { text: '{}\n', format: PLAIN_FORMAT };
+  const { text: before, format } = await readJsonText(target);
   let values: Values;
   try {
     values = parseObject(before);
   } catch (error) {
     throw new Error(`${file} has a mistake, so it was not changed. ${messageOf(error)}`, { cause: error });
   }
-  const formattingOptions = { insertSpaces: !/^\t/m.test(before), tabSize: /^ +/m.exec(before)?.[0].length ?? 2 };
-  const text = plan(values).reduce(
-    (sofar, [keys, value]) => applyEdits(sofar, modify(sofar, keys, value, { formattingOptions })),
-    before,
-  );
+  const text = plan(values).reduce((sofar, [keys, value]) => withValue(sofar, keys, value), before);
   // Removing an only key can leave its trailing comma behind. What no longer parses is not written.
   parseObject(text);
   if (text !== before) await writeBytes(target, await encode({ text, format }), within ? undefined : 0o600);

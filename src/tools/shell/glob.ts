@@ -1,5 +1,5 @@
 // A pattern is a word in which a backslash stands before each character that was quoted.
-import fs from 'node:fs';
+import { namesIn } from '../../workspace/disk';
 import { canLocate, kindOf, locate } from './locate';
 
 export const MAX_MATCHES = 2000;
@@ -79,14 +79,6 @@ export function expandGlob(pattern: string, directory: string): GlobResult | und
   }
   if (!isGlob(segments.at(-1) ?? '')) matches = matches.filter((match) => kindOf(locate(match, directory).real));
   return { matches: matches.sort(), folders };
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder);
-  } catch {
-    return [];
-  }
 }
 
 function segmentMatcher(segment: string): RegExp | undefined {
