@@ -22,6 +22,7 @@ import type { Prompts } from './prompts';
 import { showModels } from './provider-change';
 import type { ReportFacts } from './reports/facts';
 import { stageCodeBlock } from './review/code-block';
+import { lineComment, redoRequest } from './review/messages';
 import type { Review } from './review/review';
 import type { Checkpoints } from './rewind/checkpoints';
 import type { Team } from './subagents/team';
@@ -89,7 +90,7 @@ export class Conversation {
     decide: (decision) => this.review.decide(decision),
     settleStale: (command) => this.settleStale(command),
     tryChanges: ({ files }) => this.review.tryOut(files),
-    commentOnLine: (comment) => this.commentOnLine(comment),
+    commentOnLine: (comment) => this.send(lineComment(this.parts.workspace.paths, comment)),
     proposeCode: async (command) => {
       this.ensureLog(`Change to ${this.parts.workspace.paths.label(command.path)}`);
       await stageCodeBlock(command, this.parts);
@@ -263,27 +264,6 @@ export class Conversation {
 
   private async settleStale({ stage, file, index, action }: CommandOf<'settleStale'>): Promise<void> {
     const dropped = await this.review.dropStale(stage, file, index);
-    if (!dropped || action === 'drop') return;
-    const text = `Redo the change to ${this.parts.workspace.paths.label(file.path)} that collided with mine, on top of my version.`;
-    this.send({ text, attachments: [], chips: [] });
-  }
-
-  private commentOnLine({ path, line, quote, text }: CommandOf<'commentOnLine'>): void {
-    const place = `${this.parts.workspace.paths.label(path)}:${line}`;
-    const attachments = [
-      {
-        kind: 'selection',
-        path,
-        startLine: line,
-        endLine: line,
-        text: quote,
-        where: 'your change, under review',
-      } as const,
-    ];
-    this.send({
-      text,
-      attachments,
-      chips: [{ id: 'comment', kind: 'selection', label: place, detail: quote, path, line }],
-    });
+    if (dropped && action !== 'drop') this.send(redoRequest(this.parts.workspace.paths, file.path));
   }
 }

@@ -17,6 +17,7 @@ import { callHandler } from '../../protocol/handlers';
 import { ownCommandIn } from '../../protocol/jobs';
 import { slashMeaning } from '../../protocol/slash';
 import type { UserMessage } from '../../store/entries';
+import { AmbientFilter } from './ambient';
 import type { OpenConversations } from './conversations';
 import { inputHandlers } from './input';
 import { HistoryDesk } from './history';
@@ -42,6 +43,7 @@ export interface PanelOptions {
 export class PanelController {
   private readonly outbox: Outbox;
   private readonly tray: Tray;
+  private readonly ambient = new AmbientFilter((path) => this.options.agent.mayAttach(path));
   private readonly history: HistoryDesk;
   private readonly handlers: Handlers<PanelCommand | HostCommand>;
   private state: PanelState = { connected: true, restricted: false, banner: null, chips: [] };
@@ -54,9 +56,6 @@ export class PanelController {
   private held?: PanelEvent[] = [];
   /** Commands take turns with opening a conversation, so none reaches the wrong one. */
   private inOrder: Promise<unknown>;
-  private ambientTurn = 0;
-  /** Whether the files that the editor shows may be named. Asking git at each move of the cursor would be slow. */
-  private verdicts = new Map<string, Promise<boolean>>();
 
   constructor(private readonly options: PanelOptions) {
     this.state.folder = options.agent.paths.folder;
@@ -147,29 +146,9 @@ export class PanelController {
 
   /** What the editor shows now. Secret and git-ignored files are left out. */
   async follow(attachments: Attachment[]): Promise<void> {
-    const turn = ++this.ambientTurn;
-    const known = this.verdicts;
-    this.verdicts = new Map();
-    // A file's text is judged afresh each time, since it may have been git-ignored a moment ago.
-    for (const attachment of attachments) if (attachment.kind === 'selection') known.delete(attachment.path);
-    const verdictOn = (path: string): Promise<boolean> => {
-      const verdict = this.verdicts.get(path) ?? known.get(path) ?? this.options.agent.mayAttach(path);
-      this.verdicts.set(path, verdict);
-      return verdict;
-    };
-    const mayAttach = async (paths: string[]): Promise<string[]> => {
-      const verdicts = await Promise.all(paths.map(verdictOn));
-      return paths.filter((_, index) => verdicts[index]);
-    };
-    const allowed = await Promise.all(
-      attachments.map(async (attachment): Promise<Attachment[]> => {
-        if ('label' in attachment) return [attachment];
-        const paths = await mayAttach(attachment.kind === 'tabs' ? attachment.paths : [attachment.path]);
-        return paths.length === 0 ? [] : [attachment.kind === 'tabs' ? { ...attachment, paths } : attachment];
-      }),
-    );
-    if (turn !== this.ambientTurn) return;
-    this.tray.follow(allowed.flat());
+    const allowed = await this.ambient.allowed(attachments);
+    if (!allowed) return;
+    this.tray.follow(allowed);
     this.showChips();
   }
 
