@@ -23,7 +23,7 @@ async function chooseEditor() {
 
 await main(async ([suite = 'test/extension/index.ts']) => {
   const { executable, flags } = await chooseEditor();
-  const { makeScratch } = await importTypeScript('test/support/scratch.ts');
+  const { makeScratch, temporaryFilesIn } = await importTypeScript('test/support/scratch.ts');
   const scratch = makeScratch();
   process.on('exit', scratch.remove);
   const [data, extensions] = ['data', 'extensions'].map((name) => path.join(scratch.base, name));
@@ -36,7 +36,7 @@ await main(async ([suite = 'test/extension/index.ts']) => {
       vscodeExecutablePath: executable,
       extensionDevelopmentPath: path.resolve(ROOT),
       extensionTestsPath: await bundle(suite, FOR_NODE),
-      extensionTestsEnv: { ...nothing, ...displayVariables(), ...scratch.env },
+      extensionTestsEnv: { ...nothing, ...displayVariables(), ...scratch.env, ...temporaryFilesIn(scratch) },
       launchArgs: [scratch.root, `--user-data-dir=${data}`, `--extensions-dir=${extensions}`, ...flags],
     });
   } catch (error) {

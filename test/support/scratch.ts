@@ -58,3 +58,17 @@ export function makeScratch({ files = {}, homeFiles = {}, url = 'http://127.0.0.
     remove: () => fs.rmSync(base, { recursive: true, force: true, maxRetries: 5 }),
   };
 }
+
+/** What a socket's path may take on a Mac, less the name that VS Code gives one. */
+const LONGEST_SOCKET_FOLDER = 103 - '/vscode-ipc-00000000-0000-0000-0000-000000000000.sock'.length;
+
+/**
+ * Variables that send temporary files into the scratch folder, since an editor that is killed leaves its own behind.
+ * None where the path would leave no room for a socket's name.
+ */
+export function temporaryFilesIn({ base }) {
+  const folder = path.join(base, 'tmp');
+  if (Buffer.byteLength(folder) > LONGEST_SOCKET_FOLDER) return {};
+  fs.mkdirSync(folder);
+  return { TMPDIR: folder };
+}

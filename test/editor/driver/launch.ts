@@ -4,7 +4,7 @@ import path from 'node:path';
 import { launchBrowser } from '../../../scripts/lib/browser.js';
 import { OFFLINE_SETTINGS, QUIET_SETTINGS, startCodeServer, writeSettings } from '../../../scripts/lib/code-server.js';
 import { startFake } from '../../fake/server';
-import { makeScratch } from '../../support/scratch';
+import { makeScratch, temporaryFilesIn } from '../../support/scratch';
 import { driveWorkbench, PATIENCE_MS } from './workbench';
 
 const THEMES = {
@@ -68,8 +68,9 @@ export async function launchEditor(
     /** Changes settings of the open window, which notices a moment later. code-server watches only the machine's. */
     const setSettings = (more) => writeSettings(data, 'Machine', Object.assign(changedSettings, more));
 
+    const editorEnv = { ...scratch.env, ...temporaryFilesIn(scratch), ...env };
     const starting = [
-      startCodeServer({ ...tools, data, trusted, env: { ...scratch.env, ...env } }).then((started) => {
+      startCodeServer({ ...tools, data, trusted, env: editorEnv }).then((started) => {
         cleanUps.push(started.stop);
         return started;
       }),
