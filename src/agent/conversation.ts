@@ -1,6 +1,6 @@
 import type { CommandOf, ConversationCommand, Handlers } from '../protocol/commands';
 import { callHandler } from '../protocol/handlers';
-import type { ReportName, ReportRow } from '../protocol/input';
+import { assertFitsMessage, type ReportName, type ReportRow } from '../protocol/input';
 import { modelInfo } from '../protocol/models';
 import { modeAfter } from '../protocol/modes';
 import type { View } from '../protocol/view';
@@ -46,7 +46,6 @@ export interface ConversationParts extends TurnOptions {
   gatherAhead: () => void;
 }
 
-const MAX_MESSAGE_CHARACTERS = 2_000_000;
 const LOCK_CHECK_MS = 1000;
 
 /** What a host holds: commands go in, and events come out. */
@@ -165,8 +164,7 @@ export class Conversation {
   /** Starts a turn, or joins the running one. It throws if the message could not be saved. */
   send(message: UserMessage, untilEnd = false): void {
     if (!message.text.trim()) throw new Error('The message is empty.');
-    if (message.text.length > MAX_MESSAGE_CHARACTERS)
-      throw new Error('A message can hold at most 2 million characters.');
+    assertFitsMessage(message.text);
     const { journal, prompts } = this.parts;
     this.commands.assertKnown(message.text);
     this.checkpoints.assertNotRewinding();

@@ -1,5 +1,11 @@
 import type { Command } from './commands';
 
+const MAX_MESSAGE_CHARACTERS = 2_000_000;
+
+export function assertFitsMessage(text: string): void {
+  if (text.length > MAX_MESSAGE_CHARACTERS) throw new Error('A message can hold at most 2 million characters.');
+}
+
 /** One row of the menu that `@` or `/` opens. */
 export interface Suggestion {
   icon: string;

@@ -1,7 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { call, say, think } from '../fake/server';
 import { eventually, startProject } from '../support/agent';
-import { runCommand, startCommand } from '../support/command';
+import { CLI, runCommand, startCommand } from '../support/command';
 
 const files = { 'a.txt': 'old\n' };
 const editing = () => [
@@ -51,9 +52,21 @@ test('piped input joins the message', async () => {
   expect(project.fake.newest()).toMatch(/Explain\n\na stack trace$/);
 });
 
+test('input that never ends is refused at the limit', async () => {
+  const project = await startProject();
+  const script = 'yes | "$@"';
+  const { stderr, status } = spawnSync('sh', ['-c', script, 'sh', process.execPath, CLI, '-p'], {
+    cwd: project.root,
+    env: project.env,
+    encoding: 'utf8',
+    timeout: 30_000,
+  });
+  expect([status, stderr]).toEqual([1, 'redline: A message can hold at most 2 million characters.\n']);
+});
+
 test.each([
   [['-p'], {}, 2, /message is empty/],
-  [['-p', 'x', '--frobnicate'], {}, 2, /--frobnicate/],
+  [['-p', 'x', '--frobnicate'], {}, 2, /'--frobnicate'\. See redline --help/],
   [['-p', 'x', '--permission-mode', 'yolo'], {}, 2, /acceptEdits/],
   [['-p', 'x', '--continue'], {}, 1, /no conversation to continue/],
   [['-p', 'x'], { ANTHROPIC_API_KEY: '' }, 1, /subscription is not an API key/],

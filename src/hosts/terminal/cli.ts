@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import fs from 'node:fs';
 import module from 'node:module';
-import { text as readText } from 'node:stream/consumers';
+import { assertFitsMessage } from '../../protocol/input';
 import { messageOf } from '../../protocol/wording';
 import { useProxy } from '../proxy';
 import { parseOptions, USAGE, UsageError } from './options';
@@ -44,7 +44,10 @@ async function readPipedInput(hasPrompt: boolean): Promise<string> {
     });
     if (!arrived) return (process.stdin.destroy(), '');
   }
-  return readText(process.stdin);
+  let text = '';
+  for await (const piece of process.stdin.setEncoding('utf8') as AsyncIterable<string>)
+    assertFitsMessage((text += piece));
+  return text.replace(/^\ufeff/, '');
 }
 
 // The reader may have gone, as with `| head`.

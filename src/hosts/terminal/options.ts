@@ -77,6 +77,6 @@ export function parseOptions(args: string[]): Options {
       run: runOptions(values),
     };
   } catch (error) {
-    throw new UsageError(messageOf(error));
+    throw new UsageError(messageOf(error).replace(/ To specify a positional argument.*/s, ''));
   }
 }
