@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Attachment, Chip } from '../protocol/attachments';
+import { figure } from '../protocol/figures';
 import { counted } from '../protocol/wording';
 import type { ContextItem } from '../store/entries';
 import type { Paths } from '../workspace/paths';
@@ -86,5 +87,5 @@ export function bounded(text: string): string {
   if (text.length <= MAX_ATTACHED_CHARACTERS + ROOM_FOR_NOTE) return text.replaceAll('\r\n', '\n');
   const kept = text.slice(0, MAX_ATTACHED_CHARACTERS).replaceAll('\r\n', '\n').toWellFormed();
   const rest = counted(text.length - MAX_ATTACHED_CHARACTERS, 'more character');
-  return `${kept}\n[${rest} left out; the limit is ${MAX_ATTACHED_CHARACTERS.toLocaleString('en-US')}]`;
+  return `${kept}\n[${rest} left out; the limit is ${figure(MAX_ATTACHED_CHARACTERS)}]`;
 }

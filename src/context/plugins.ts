@@ -1,10 +1,11 @@
 import path from 'node:path';
 import * as z from 'zod';
+import { isObject, type Values } from '../protocol/values';
 import { statOf } from '../workspace/disk';
 import { isInside, realPath } from '../workspace/paths';
 import { jsonLine, type ConfigProblem } from './config-problems';
 import { parseHooks, type Hook } from './hooks/hooks';
-import { isObject, readSettingsFile, type Values } from './settings/file';
+import { readSettingsFile } from './settings/file';
 import type { Settings } from './settings/settings';
 
 export interface Plugin {

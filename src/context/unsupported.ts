@@ -1,8 +1,8 @@
 // What a set-up made for Claude Code may hold that has no effect here. Only /doctor looks.
 import path from 'node:path';
+import { isObject, type Values } from '../protocol/values';
 import { statOf } from '../workspace/disk';
 import { jsonLine, type ConfigProblem } from './config-problems';
-import { isObject, type Values } from './settings/file';
 import type { SettingsSource } from './settings/settings';
 import { visibleNamesIn, skillFileIn } from './skills/search';
 

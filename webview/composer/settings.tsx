@@ -3,7 +3,7 @@ import { modelInfo, MODELS, type Effort } from '../../src/protocol/models';
 import { send } from '../channel';
 import { Picker } from '../controls';
 import { ModePicker } from '../permissions/mode-picker';
-import { dollars } from '../../src/protocol/figures';
+import { dollars, figure } from '../../src/protocol/figures';
 import { shownScreen } from '../screen';
 import { status } from '../state';
 
@@ -76,7 +76,7 @@ function ContextMeter({ used, limit }: { used: number; limit: number }): JSX.Ele
       class={percent >= NEARLY_FULL_PERCENT ? 'plain meter nearly-full' : 'plain meter'}
       aria-label={`Context used: ${percent}%`}
       onClick={() => (shownScreen.value = 'context')}
-      title={`Context: ${used.toLocaleString('en-US')} of ${limit.toLocaleString('en-US')} tokens`}
+      title={`Context: ${figure(used)} of ${figure(limit)} tokens`}
     >
       <svg viewBox="0 0 14 14" aria-hidden="true">
         <circle cx="7" cy="7" r="5.5" opacity="0.3" />

@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { figure } from '../../src/protocol/figures';
 import { MAX_SCANNED_FILE_MB, type RewindFile, type RewindPreview, type RewindScope } from '../../src/protocol/rewind';
 import { counted } from '../../src/protocol/wording';
 import { hasEditor, send } from '../channel';
@@ -83,7 +84,7 @@ function Group(props: { name: string; count: number; children: ComponentChildren
   return (
     <div>
       <h3>
-        {props.name} <span class="faint">{props.count.toLocaleString('en-US')}</span>
+        {props.name} <span class="faint">{figure(props.count)}</span>
       </h3>
       <ul aria-label={props.name}>{props.children}</ul>
     </div>

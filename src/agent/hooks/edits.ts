@@ -1,5 +1,5 @@
 import type { Hook } from '../../context/hooks/hooks';
-import { isObject } from '../../context/settings/file';
+import { isObject } from '../../protocol/values';
 import type { FinishedCall } from '../../store/extension-facts';
 import type { HookAnswer } from '../../tools/hooks/output';
 import { hashOf } from '../../workspace/comparison';

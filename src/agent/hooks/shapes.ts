@@ -1,5 +1,5 @@
 // Calls and results in the shapes that hooks written for Claude Code expect.
-import { isObject } from '../../context/settings/file';
+import { isObject } from '../../protocol/values';
 import type { ToolOutcome } from '../../tools/tool';
 import type { Paths } from '../../workspace/paths';
 import type { Call } from '../permissions/gate';

@@ -1,5 +1,5 @@
-import { isObject } from '../../context/settings/file';
 import type { Rule } from '../../context/settings/rules';
+import { isObject } from '../../protocol/values';
 import type { ResolvedPath } from '../../workspace/paths';
 import { commandConcerns } from './commands';
 import { forbidden, restriction, weightiest, type Concern } from './concern';

@@ -1,5 +1,5 @@
-import { isObject } from '../../context/settings/file';
 import type { CallPrompt } from '../../protocol/prompts';
+import { isObject } from '../../protocol/values';
 import { counted, messageOf } from '../../protocol/wording';
 import type { SkillUse } from '../../store/extension-facts';
 import { isReadOnly } from '../../tools/shell/facts';

@@ -1,7 +1,7 @@
 import type { JSONPath } from 'jsonc-parser';
+import { isObject } from '../../protocol/values';
 import { messageOf } from '../../protocol/wording';
 import { jsonLine, type ConfigProblem } from '../config-problems';
-import { isObject } from '../settings/file';
 import { parseRule, type RuleSyntax } from '../settings/rules';
 import type { Handler, HANDLERS } from './handlers';
 

@@ -4,10 +4,11 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import * as z from 'zod';
 import type { McpScope, McpStatus } from '../../protocol/mcp';
+import { isObject, type Values } from '../../protocol/values';
 import { messageOf } from '../../protocol/wording';
 import { readDecoded } from '../../workspace/disk';
 import { mainCheckoutOf } from '../../workspace/git';
-import { isObject, JSON_OPTIONS, type Values } from '../settings/file';
+import { JSON_OPTIONS } from '../settings/file';
 import type { Settings } from '../settings/settings';
 import { parseDefinition, qualified, type Definition } from './definition';
 

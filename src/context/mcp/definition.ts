@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isObject } from '../settings/file';
+import { isObject } from '../../protocol/values';
 
 const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const texts = z.record(z.string(), text).default({});

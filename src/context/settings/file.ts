@@ -1,11 +1,10 @@
 import { parse, printParseErrorCode, visit, type ParseError } from 'jsonc-parser';
 import type { NoticeItem } from '../../protocol/items';
 import { VERDICTS, type SettingsScope, type Verdict } from '../../protocol/permissions';
+import { isObject, type Values } from '../../protocol/values';
 import { messageOf, shortened } from '../../protocol/wording';
 import { readDecoded } from '../../workspace/disk';
 import { parseRule, toolsNamedIn, type Rule } from './rules';
-
-export type Values = Record<string, unknown>;
 
 export type SettingsProblem = Pick<NoticeItem, 'text' | 'place'>;
 
@@ -20,10 +19,6 @@ export interface SettingsFile {
 }
 
 export const JSON_OPTIONS = { allowTrailingComma: true, allowEmptyContent: true };
-
-export function isObject(value: unknown): value is Values {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export async function readSettingsFile(scope: SettingsScope, file: string): Promise<SettingsFile | undefined> {
   try {

@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { SettingsScope, TrustItem } from '../../protocol/permissions';
+import type { Values } from '../../protocol/values';
 import type { TrustStore } from '../../store/trust';
 import { stampOf } from '../../workspace/disk';
 import { mainCheckoutOf } from '../../workspace/git';
 import { realPath } from '../../workspace/paths';
-import { parseSettings, readSettingsFile, type SettingsFile, type Values } from './file';
+import { parseSettings, readSettingsFile, type SettingsFile } from './file';
 import { hasManagedRulesOnly, Settings, type SettingsSource } from './settings';
 import { allowRuleItem, mcpItems, settingsItems } from './trust';
 

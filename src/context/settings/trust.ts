@@ -1,6 +1,7 @@
 import type { TrustItem } from '../../protocol/permissions';
+import { isObject } from '../../protocol/values';
 import { fingerprint } from '../../store/trust';
-import { isObject, type SettingsFile } from './file';
+import type { SettingsFile } from './file';
 
 /** The keys by which a repository could run something or widen access. Any other key applies without being trusted. */
 const GRANTING_KEYS = {

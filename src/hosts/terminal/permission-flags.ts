@@ -1,5 +1,5 @@
-import type { Values } from '../../context/settings/file';
 import { modeNamed, MODES, type Mode } from '../../protocol/modes';
+import type { Values } from '../../protocol/values';
 
 export const PERMISSION_FLAGS = {
   'permission-mode': { type: 'string' },

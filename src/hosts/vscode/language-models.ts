@@ -2,8 +2,8 @@ import type Anthropic from '@anthropic-ai/sdk';
 import * as vscode from 'vscode';
 import { ModelError, type Model, type Reply, type StreamEvent } from '../../agent/model/model';
 import { plainRequest } from '../../agent/model/plain';
-import { isObject } from '../../context/settings/file';
 import { plainModel, type ModelInfo } from '../../protocol/models';
+import { isObject } from '../../protocol/values';
 import { messageOf } from '../../protocol/wording';
 import { unlessAborted } from '../../workspace/waiting';
 

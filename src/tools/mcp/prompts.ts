@@ -1,7 +1,7 @@
 import type { Prompt } from '@modelcontextprotocol/sdk/types.js';
 import { qualified, wordsOf } from '../../context/mcp/definition';
-import { isObject } from '../../context/settings/file';
 import type { CommandInfo } from '../../protocol/slash';
+import { isObject } from '../../protocol/values';
 import { shortened } from '../../protocol/wording';
 import { textOf } from './results';
 import type { Server } from './server';

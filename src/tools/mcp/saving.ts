@@ -8,10 +8,10 @@ import {
   type ServerEntry,
 } from '../../context/mcp/config';
 import { wordsOf } from '../../context/mcp/definition';
-import type { Values } from '../../context/settings/file';
 import { readJsonText, withValue } from '../../context/settings/json-text';
 import { serverItem } from '../../context/settings/trust';
 import { isSavedScope, type SavedScope } from '../../protocol/mcp';
+import type { Values } from '../../protocol/values';
 import { messageOf } from '../../protocol/wording';
 import type { TrustStore } from '../../store/trust';
 import { writeBytes } from '../../workspace/disk';

@@ -1,5 +1,5 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { isObject } from '../../context/settings/file';
+import { isObject } from '../../protocol/values';
 import type { JsonSchema } from '../tool';
 
 const MAX_CHARACTERS = 200_000;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { qualified } from '../../context/mcp/definition';
-import { isObject } from '../../context/settings/file';
+import { isObject } from '../../protocol/values';
 import { messageOf } from '../../protocol/wording';
 import { defineTool, type Tool } from '../tool';
 import type { ServerTool } from './catalog';
