@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { shortened } from '../protocol/wording';
 import type { ContextItem } from '../store/entries';
-import { hashOf } from '../workspace/comparison';
+import { hashOf } from '../workspace/hash';
 import { quoteDifference } from '../workspace/quoting';
 import type { ContextRequest } from './source';
 import type { ContextPlaces } from './sources';

@@ -1,3 +1,5 @@
+import { escapedForPattern } from './wording';
+
 export interface HistoryEntry {
   id: string;
   title: string;
@@ -32,10 +34,6 @@ export interface HistoryState {
 export const MAX_QUERY_CHARACTERS = 500;
 const CHARACTERS_BEFORE = 24;
 const EXCERPT_CHARACTERS = 160;
-
-export function escapedForPattern(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
 
 /** Finds the text as typed, in any case. */
 export function patternOf(query: string, flags = ''): RegExp {

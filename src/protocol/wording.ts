@@ -33,3 +33,8 @@ export function visibleParts(text: string): string[] {
   const codeOf = (character: string): string => character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0');
   return text.split(HIDDEN).map((part, index) => (index % 2 === 0 ? part : `U+${codeOf(part)}`));
 }
+
+/** As part of a regular expression. */
+export function escapedForPattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { escapedForPattern, excerptOf, patternOf, type HistoryEntry, type Hit } from '../protocol/history';
+import { excerptOf, patternOf, type HistoryEntry, type Hit } from '../protocol/history';
+import { escapedForPattern } from '../protocol/wording';
 import { parseRecord, wordsOf } from './claude-code/records';
 import { linesOf } from './lines';
 import { parseEntry } from './log';

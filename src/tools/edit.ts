@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { hashOf } from '../workspace/comparison';
+import { hashOf } from '../workspace/hash';
 import type { Workspace } from '../workspace/workspace';
 import { editCall } from './edit-call';
 import { replaceText } from './text/replace';

@@ -1,7 +1,8 @@
 import { sep } from 'node:path';
 import type { ChangeFacts, FileFormat } from '../store/entries';
-import { compare, hashOf, pairAfter, pairWith, type Collision, type Comparison, type TextPair } from './comparison';
+import { compare, pairAfter, pairWith, type Collision, type Comparison, type TextPair } from './comparison';
 import { PLAIN_FORMAT, type TextFile } from './encoding';
+import { hashOf } from './hash';
 import { applyHunks, splitLines, type LineHunk } from './lines';
 import type { LiveFiles } from './live-files';
 

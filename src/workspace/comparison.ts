@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { applyHunks, hunksBetween, splitLines, type LineHunk } from './lines';
 
 /** `null` is a file that is not there. */
@@ -19,10 +18,6 @@ export interface Comparison {
   merged: string | null;
   hunks: LineHunk[];
   collisions: Collision[];
-}
-
-export function hashOf(text: string): string {
-  return createHash('sha1').update(text).digest('base64url').slice(0, 16);
 }
 
 export function compare({ base, proposed }: TextPair, current: string | null): Comparison {

@@ -64,3 +64,7 @@ function unstorable(encoding: string, character?: string): Error {
       "Use an escape sequence instead, or ask the user to convert the file or to set the editor's encoding for it.",
   );
 }
+
+export function isSavedAlike(first: FileFormat, second: FileFormat): boolean {
+  return first.encoding === second.encoding && first.bom === second.bom && !first.binary === !second.binary;
+}

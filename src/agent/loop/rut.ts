@@ -1,5 +1,5 @@
 import type { ToolItem } from '../../protocol/items';
-import { hashOf } from '../../workspace/comparison';
+import { hashOf } from '../../workspace/hash';
 import type { Journal } from '../journal';
 import type { Reply } from '../model/model';
 

@@ -4,7 +4,7 @@ import { counted, messageOf } from '../../protocol/wording';
 import type { SkillUse } from '../../store/extension-facts';
 import { isReadOnly } from '../../tools/shell/facts';
 import type { Access, PreparedCall } from '../../tools/tool';
-import { hashOf } from '../../workspace/comparison';
+import { hashOf } from '../../workspace/hash';
 import { isInside, worktreeFolder } from '../../workspace/paths';
 import type { Prompts } from '../prompts';
 import type { Review } from '../review/review';

@@ -2,8 +2,8 @@ import { currentBranch } from '../../store/log';
 import type { UndoPlan } from '../../tools/undo';
 import type { FileEdit } from '../../workspace/change-set';
 import { asTextChange } from '../../workspace/checkpoints/text-change';
-import { isSavedAlike } from '../../workspace/checkpoints/versioned-files';
 import { compare } from '../../workspace/comparison';
+import { isSavedAlike } from '../../workspace/encoding';
 import type { RewindParts } from './parts';
 import { Since } from './since';
 

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as z from 'zod';
 import type { ContextItem } from '../../store/entries';
-import { hashOf } from '../../workspace/comparison';
 import { statOf } from '../../workspace/disk';
+import { hashOf } from '../../workspace/hash';
 import { isInside, isUntitled, withSlashes, type Paths } from '../../workspace/paths';
 import type { ContextPlaces } from '../sources';
 import type { ContextRequest, ContextSource } from '../source';

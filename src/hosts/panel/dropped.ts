@@ -3,8 +3,8 @@ import type { Conversation } from '../../agent/conversation';
 import type { Attachment } from '../../protocol/attachments';
 import type { CommandOf } from '../../protocol/commands';
 import { admitImage, isImage } from '../../tools/media/image';
-import { hashOf } from '../../workspace/comparison';
 import { decode } from '../../workspace/encoding';
+import { hashOf } from '../../workspace/hash';
 import type { Paths } from '../../workspace/paths';
 import { notAttached } from './tray';
 

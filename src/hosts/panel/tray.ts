@@ -1,6 +1,6 @@
 import { bounded, chipOf } from '../../context/attachments';
 import type { Attachment, Chip } from '../../protocol/attachments';
-import { hashOf } from '../../workspace/comparison';
+import { hashOf } from '../../workspace/hash';
 import type { Paths } from '../../workspace/paths';
 
 /** The context that will go with the next message: what the user pinned, and what the editor shows. */

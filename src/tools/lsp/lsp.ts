@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { counted } from '../../protocol/wording';
+import { counted, escapedForPattern } from '../../protocol/wording';
 import { QUERIES, type LanguageServices, type Place } from '../../workspace/language';
 import { splitLines } from '../../workspace/lines';
 import { timeLimit, unlessAborted } from '../../workspace/waiting';
@@ -96,8 +96,7 @@ async function placeOf(
 }
 
 function columnOf(name: string, line: string): number {
-  const escaped = name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-  const index = line.search(new RegExp(`(?<![\\p{L}\\d_$])${escaped}(?![\\p{L}\\d_$])`, 'u'));
+  const index = line.search(new RegExp(`(?<![\\p{L}\\d_$])${escapedForPattern(name)}(?![\\p{L}\\d_$])`, 'u'));
   if (index < 0) throw new Error(`${name} is not on that line.`);
   return index + 1;
 }

@@ -1,6 +1,6 @@
 import { counted } from '../../protocol/wording';
 import type { FileEdit } from '../../workspace/change-set';
-import { hashOf } from '../../workspace/comparison';
+import { hashOf } from '../../workspace/hash';
 import type { Replacement } from '../../workspace/language';
 import { hunksBetween, splitLines } from '../../workspace/lines';
 import type { Workspace } from '../../workspace/workspace';

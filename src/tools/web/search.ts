@@ -12,7 +12,7 @@ const schema = z
     'Give allowed or blocked domains, not both',
   );
 
-export type SearchQuery = z.infer<typeof schema>;
+type SearchQuery = z.infer<typeof schema>;
 export type SearchWeb = (query: SearchQuery, signal: AbortSignal) => Promise<{ summary: string; sources: Source[] }>;
 
 export function webSearchTool(search: SearchWeb): Tool {

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Touch } from '../../store/checkpoints';
 import type { Change } from '../change-set';
-import { isSavedAlike } from './versioned-files';
+import { isSavedAlike } from '../encoding';
 import { idOf, isSame } from './versions';
 
 const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';

@@ -1,10 +1,11 @@
 import { messageOf } from '../../protocol/wording';
 import type { Touch, Version } from '../../store/checkpoints';
 import { compare } from '../comparison';
+import { isSavedAlike } from '../encoding';
 import { hunksBetween, splitLines } from '../lines';
 import type { BytesOf } from './contents';
 import { storeText } from './recorded-files';
-import { isSavedAlike, type VersionedFiles } from './versioned-files';
+import type { VersionedFiles } from './versioned-files';
 import { canRun, idOf, isLink, isSame, modeOf, versionOf } from './versions';
 
 /** How one file goes back. `from` and `to` are the same when none of it can. */

@@ -1,10 +1,11 @@
 import type { Version } from '../../store/checkpoints';
 import type { Change } from '../change-set';
 import type { TextFile } from '../encoding';
+import { isSavedAlike } from '../encoding';
 import type { BytesOf } from './contents';
 import { isBehindLink } from './on-disk';
 import type { Reversal } from './reversal';
-import { isSavedAlike, type VersionedFiles } from './versioned-files';
+import type { VersionedFiles } from './versioned-files';
 import { isLink } from './versions';
 
 /** A reversal as the review can hold it. It cannot hold a link, or a change of encoding or of the run bit alone. */

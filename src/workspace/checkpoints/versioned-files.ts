@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Version } from '../../store/checkpoints';
-import type { FileFormat } from '../../store/entries';
 import { removeFile, writeBytes } from '../disk';
 import type { Editor } from '../editor';
-import { decode, type TextFile } from '../encoding';
+import { decode, isSavedAlike, type TextFile } from '../encoding';
 import { LiveFiles, type Safeguards } from '../live-files';
 import type { Paths } from '../paths';
 import type { BytesOf, Contents } from './contents';
@@ -12,10 +11,6 @@ import { entryAt, isBehindLink, storeFromDisk } from './on-disk';
 import { announceWrite } from './other-writers';
 import { storeText } from './recorded-files';
 import { canRun, idOf, isLink, isSame, modeOf } from './versions';
-
-export function isSavedAlike(first: FileFormat, second: FileFormat): boolean {
-  return first.encoding === second.encoding && first.bom === second.bom && !first.binary === !second.binary;
-}
 
 /** Files as the user sees them, taken and put back as versions: bytes, run bit and links included. */
 export class VersionedFiles {

@@ -1,6 +1,7 @@
 // VS Code's TypeScript service publishes problems only for visible tabs, but it answers a question about any document.
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { escapedForPattern } from '../../../protocol/wording';
 import type { Problem } from '../../../workspace/language';
 
 interface ServerDiagnostic {
@@ -53,10 +54,7 @@ export function importPattern(files: string[]): string {
   const ending = String.raw`(\.[cm]?[jt]sx?)?['"]`;
   const patterns = files.map((file) => {
     const name = path.basename(file).replace(SCRIPT_NAME, '').replace(/\.d$/, '');
-    const escaped = (name === 'index' ? path.basename(path.dirname(file)) : name).replace(
-      /[\\^$.*+?()[\]{}|]/g,
-      '\\$&',
-    );
+    const escaped = escapedForPattern(name === 'index' ? path.basename(path.dirname(file)) : name);
     return name === 'index' ? String.raw`(/${escaped}|['"/]\.\.?)(/|/index)?` : `/${escaped}`;
   });
   return `(${[...new Set(patterns)].join('|')})${ending}`;
