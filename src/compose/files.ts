@@ -6,7 +6,7 @@ import { Jobs } from '../workspace/jobs';
 import { Paths, worktreeFolder } from '../workspace/paths';
 import { Search } from '../workspace/search';
 import { Shell } from '../workspace/shell';
-import { findPowerShell } from '../workspace/shell-programs';
+import { findPowerShell } from '../workspace/programs';
 import type { Workspace } from '../workspace/workspace';
 import type { Shared } from './host';
 

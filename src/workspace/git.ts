@@ -3,12 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { statOf } from './disk';
+import { programOnPath } from './programs';
 
 export async function runGit(folder: string, args: string[], env: NodeJS.ProcessEnv, input?: string): Promise<string> {
   // A repository's own configuration can name a program as its file-system monitor.
   const safeArgs = ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args];
   const options = { cwd: folder, env, timeout: 5000, maxBuffer: 2 ** 26, windowsHide: true };
-  const running = promisify(execFile)('git', safeArgs, options);
+  const running = promisify(execFile)(programOnPath('git', env), safeArgs, options);
   if (input !== undefined) running.child.stdin?.on('error', () => {}).end(input);
   return (await running).stdout;
 }

@@ -61,5 +61,3 @@ export function describeProblem(label: string, { line, character, severity, sour
   const origin = [source, code].filter(Boolean).join(' ');
   return `${label}:${line}:${character} ${severity}${origin && ` (${origin})`}: ${message.slice(0, 600)}`;
 }
-
-export { unlessAborted } from './waiting';

@@ -1,5 +1,5 @@
 import { execFile, spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
-import { findGitBash } from './shell-programs';
+import { bashOf } from './programs';
 
 /** A shell that has been started. It may end or fail before anyone waits for it. */
 export interface Launched {
@@ -63,12 +63,6 @@ export function briefOutput(command: string, cwd: string, env: NodeJS.ProcessEnv
     );
     child.stdin?.end();
   });
-}
-
-function bashOf(env: NodeJS.ProcessEnv): string {
-  const program = IS_WINDOWS ? findGitBash(env) : 'bash';
-  if (!program) throw new Error('Git Bash is not installed. Use the PowerShell tool, or install Git for Windows.');
-  return program;
 }
 
 export function hand(bash: Launched, directory: string, command: string): Launched {

@@ -6,6 +6,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { statOf } from './disk';
 import { isInside, realPath, worktreeFolder } from './paths';
+import { programOnPath } from './programs';
 
 /** A file that differs from when the worktree was made. `null` is no file. */
 export interface WorktreeChange {
@@ -138,7 +139,12 @@ export class Worktree {
     const quiet = ['-c', 'core.fsmonitor=false', '-c', `core.hooksPath=${os.devNull}`];
     const options = { cwd, env: { ...this.env, ...more }, maxBuffer: 2 ** 28, windowsHide: true };
     try {
-      return (await promisify(execFile)('git', [...quiet, ...args], { ...options, encoding: 'buffer' })).stdout;
+      return (
+        await promisify(execFile)(programOnPath('git', this.env), [...quiet, ...args], {
+          ...options,
+          encoding: 'buffer',
+        })
+      ).stdout;
     } catch (error) {
       const { stderr, message } = error as Error & { stderr?: Buffer };
       throw new Error(`git ${args[0]} failed: ${stderr?.toString().trim() || message}`, { cause: error });

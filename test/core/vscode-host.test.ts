@@ -16,11 +16,11 @@ test('the manifest declares exactly the commands that exist', () => {
   expect(manifest.contributes.commands.map(({ command }) => command).sort()).toEqual(Object.keys(commands).sort());
 });
 
-test('ripgrep is found in each layout of the editor, then on the PATH', async () => {
+test('ripgrep is found in each layout of the editor, then on the PATH', () => {
   const scratch = makeScratch();
   onTestFinished(scratch.remove);
   const find = () => findRipgrep(scratch.root, { PATH: scratch.at('bin') });
-  await expect(find()).rejects.toThrow('Install ripgrep');
+  expect(find).toThrow('Install ripgrep');
   for (const folder of [
     'bin',
     'node_modules.asar.unpacked/@vscode/ripgrep/bin',
@@ -30,7 +30,7 @@ test('ripgrep is found in each layout of the editor, then on the PATH', async ()
     const name = path.join(folder, process.platform === 'win32' ? 'rg.exe' : 'rg');
     scratch.write(name, '');
     fs.chmodSync(scratch.at(name), 0o755);
-    expect(await find()).toBe(scratch.at(name));
+    expect(find()).toBe(scratch.at(name));
   }
 });
 

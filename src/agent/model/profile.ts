@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type { ClientOptions } from '@anthropic-ai/sdk/client';
-import { readBytes } from '../../workspace/disk';
-import { decode } from '../../workspace/encoding';
+import { readDecoded } from '../../workspace/disk';
 import { homeIn } from './environment';
 import { ModelError } from './model';
 
@@ -27,6 +26,5 @@ export async function readProfile(env: NodeJS.ProcessEnv): Promise<Profile | und
 }
 
 async function textOf(file: string): Promise<string | undefined> {
-  const saved = await readBytes(file);
-  return saved ? (await decode(saved.bytes)).text.trim() : undefined;
+  return (await readDecoded(file))?.text.trim();
 }

@@ -1,5 +1,6 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { WEB_SEARCH_USD, type ModelInfo } from '../../protocol/models';
+import { isObject } from '../../protocol/values';
 import type { Usage } from '../../store/entries';
 import { ModelError, type Reply, type StreamEvent } from './model';
 
@@ -91,7 +92,7 @@ function parseInput(json: string): object | undefined {
       if (!key.isWellFormed() || (typeof part === 'string' && !part.isWellFormed())) throw new SyntaxError();
       return part;
     });
-    return typeof value === 'object' && value !== null && !Array.isArray(value) ? value : undefined;
+    return isObject(value) ? value : undefined;
   } catch {
     return undefined;
   }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Settings } from '../../context/settings/settings';
 import { isProvider, PROVIDERS, type ProviderId } from '../../protocol/providers';
-import { unlessAborted } from '../../workspace/language';
+import { unlessAborted } from '../../workspace/waiting';
 import {
   addressProblem,
   baseUrlFrom,

@@ -1,6 +1,7 @@
 import type { ReportRow } from '../../protocol/input';
 import { counted, messageOf } from '../../protocol/wording';
 import { statOf } from '../../workspace/disk';
+import { bashOf } from '../../workspace/programs';
 import { versionOf } from '../../workspace/versions';
 import { ModelError } from '../model/model';
 import { agentFiles, extensionFiles, ignoredParts } from './extensions';
@@ -27,7 +28,7 @@ const CHECKS: Check[] = [
   {
     title: 'Shell',
     remedy: 'Install bash, on Windows with Git for Windows, and put it on the PATH.',
-    run: async ({ commandEnv }) => versionOf('bash', await commandEnv()),
+    run: ({ commandEnv }) => commandEnv().then((env) => versionOf(bashOf(env), env)),
   },
   { title: 'Settings', run: settingsFiles },
   { title: 'Instructions', run: instructionFiles },

@@ -136,8 +136,7 @@ function createAgent(
   credentials: Credentials,
   { subscriptions, secrets, workspaceState }: vscode.ExtensionContext,
 ): Agent {
-  let found: string | undefined;
-  const ripgrep = async (): Promise<string> => (found ??= await findRipgrep(vscode.env.appRoot, process.env));
+  const ripgrep = (): Promise<string> => Promise.resolve().then(() => findRipgrep(vscode.env.appRoot, process.env));
   return new Agent({
     roots: orderedRoots(workspaceState),
     env: process.env,

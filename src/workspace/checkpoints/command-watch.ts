@@ -105,7 +105,7 @@ export class CommandWatch {
   }
 }
 
-type ProcessError = NodeJS.ErrnoException & { killed?: boolean; stderr?: Buffer };
+type ProcessError = Error & { killed?: boolean; stderr?: Buffer };
 
 function discard(scan: Scan | string): void {
   if (typeof scan !== 'string') scan.release();
@@ -120,7 +120,6 @@ async function differenceSince(scan: Scan | string): Promise<Difference | string
 }
 
 function reasonOf(error: unknown): string {
-  const { code, syscall, killed, stderr } = error as ProcessError;
-  if (code === 'ENOENT' && syscall === 'spawn git') return 'git is not installed';
+  const { killed, stderr } = error as ProcessError;
   return killed ? 'scanning it takes too long' : stderr?.toString().trim().split('\n').at(-1) || messageOf(error);
 }

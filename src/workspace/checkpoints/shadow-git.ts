@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { programOnPath } from '../programs';
 
 export interface GitOptions {
   /** The folder to look at, and the index to hold it against. */
@@ -54,9 +55,11 @@ export class ShadowGit {
       // Windows would otherwise fill in the user's home, and git would read the configuration there.
       HOME: this.folder,
     };
-    // Not started in the project, where Windows would look for the program first.
     const options = { cwd: this.folder, env, signal, timeout: TIMEOUT_MS, maxBuffer: 2 ** 30, windowsHide: true };
-    const running = promisify(execFile)('git', ['-C', tree?.root ?? '.', ...args], { ...options, encoding: 'buffer' });
+    const running = promisify(execFile)(programOnPath('git', env), ['-C', tree?.root ?? '.', ...args], {
+      ...options,
+      encoding: 'buffer',
+    });
     running.child.stdin?.on('error', () => {}).end(input);
     return (await running).stdout;
   }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { findGitBash, findPowerShell } from '../../../src/workspace/shell-programs';
+import { findGitBash, findPowerShell } from '../../../src/workspace/programs';
 import { call } from '../../fake/server';
 import { makeScratch } from '../../support/scratch';
 import { bash, startTools, write } from '../../support/tools';
@@ -42,6 +42,7 @@ test("Git Bash is found, and never WSL's bash", () => {
 
 test('PowerShell is found only in absolute folders of the PATH', () => {
   const { root, at } = scratchWith('pwsh');
+  fs.chmodSync(at('pwsh'), 0o755);
   expect(findPowerShell({ PATH: root })).toBe(at('pwsh'));
   expect(findPowerShell({ PATH: path.relative('.', root) })).toBeUndefined();
 });

@@ -1,6 +1,25 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
+/** Given a bare name, Windows would look in the working folder first, and run a program that a project brought along. */
+export function programOnPath(name: string, env: NodeJS.ProcessEnv): string {
+  const program = findProgram(name, searchFolders(env));
+  if (!program) throw new Error(`${name} is not installed, or not on the PATH`);
+  return program;
+}
+
+export function findProgram(name: string, folders: string[]): string | undefined {
+  return folders
+    .map((folder) => path.join(folder, process.platform === 'win32' ? `${name}.exe` : name))
+    .find(isRunnable);
+}
+
+export function bashOf(env: NodeJS.ProcessEnv): string {
+  const program = process.platform === 'win32' ? findGitBash(env) : programOnPath('bash', env);
+  if (!program) throw new Error('Git Bash is not installed. Use the PowerShell tool, or install Git for Windows.');
+  return program;
+}
+
 /** Git for Windows' own. The `bash.exe` on the PATH is usually WSL's, which sees other files and programs. */
 export function findGitBash(env: NodeJS.ProcessEnv): string | undefined {
   const withGit = searchFolders(env).filter((folder) => isFile(path.join(folder, 'git.exe')));
@@ -16,12 +35,14 @@ export function findGitBash(env: NodeJS.ProcessEnv): string | undefined {
 
 /** PowerShell 7 before the one that comes with Windows. */
 export function findPowerShell(env: NodeJS.ProcessEnv): string | undefined {
-  const names = process.platform === 'win32' ? ['pwsh.exe', 'powershell.exe'] : ['pwsh'];
-  return names.flatMap((name) => searchFolders(env).map((folder) => path.join(folder, name))).find(isFile);
+  const folders = searchFolders(env);
+  return (
+    findProgram('pwsh', folders) ?? (process.platform === 'win32' ? findProgram('powershell', folders) : undefined)
+  );
 }
 
 /** A relative entry would let a project supply the program. */
-function searchFolders(env: NodeJS.ProcessEnv): string[] {
+export function searchFolders(env: NodeJS.ProcessEnv): string[] {
   return (variable(env, 'PATH') ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
 }
 
@@ -32,6 +53,10 @@ function variable(env: NodeJS.ProcessEnv, name: string): string | undefined {
 
 function under(folder: string | undefined, name: string): string[] {
   return folder ? [path.join(folder, name)] : [];
+}
+
+function isRunnable(file: string): boolean {
+  return isFile(file) && (process.platform === 'win32' || (fs.statSync(file).mode & 0o111) !== 0);
 }
 
 function isFile(file: string): boolean {
