@@ -9,6 +9,11 @@ import { inRoot, main, ROOT } from './lib/run.js';
 import { ensureBrowser, ensureCodeServer, inCache } from './lib/tools.js';
 import { bundle, importTypeScript } from './lib/typescript.js';
 
+// Some bundled libraries are CommonJS and expect these.
+const WITH_REQUIRE = {
+  js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename;",
+};
+
 async function chooseEditor() {
   if (hasDisplay()) {
     try {
@@ -35,7 +40,7 @@ await main(async ([suite = 'test/extension/index.ts']) => {
     return await runTests({
       vscodeExecutablePath: executable,
       extensionDevelopmentPath: path.resolve(ROOT),
-      extensionTestsPath: await bundle(suite, FOR_NODE),
+      extensionTestsPath: await bundle(suite, { ...FOR_NODE, banner: WITH_REQUIRE }),
       extensionTestsEnv: { ...nothing, ...displayVariables(), ...scratch.env, ...temporaryFilesIn(scratch) },
       launchArgs: [scratch.root, `--user-data-dir=${data}`, `--extensions-dir=${extensions}`, ...flags],
     });

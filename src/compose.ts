@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import os from 'node:os';
 import path from 'node:path';
 import type { Conversation } from './agent/conversation';
 import { Providers } from './agent/model/providers';
@@ -12,6 +11,7 @@ import type { Host } from './compose/host';
 import { Extensions } from './context/extensions';
 import { SettingsLoader } from './context/settings/loader';
 import { ConversationStore } from './store/conversations';
+import { redlineHomeIn, userHome } from './store/home';
 import { Library } from './store/library';
 import { TrustStore } from './store/trust';
 import { secretFiles } from './tools/mcp/secrets';
@@ -40,9 +40,9 @@ export class Agent {
   private loginEnv?: Promise<NodeJS.ProcessEnv>;
 
   constructor(private readonly host: Host) {
-    const home = (process.platform === 'win32' ? host.env.USERPROFILE : host.env.HOME) || os.homedir();
+    const home = userHome(host.env);
     this.paths = new Paths(host.roots, home);
-    this.redlineHome = realPath(path.resolve(host.env.REDLINE_HOME || path.join(home, '.redline')));
+    this.redlineHome = realPath(redlineHomeIn(host.env));
     this.store = new ConversationStore(this.redlineHome);
     this.claudeHome = path.resolve(host.env.CLAUDE_CONFIG_DIR || path.join(home, '.claude'));
     this.library = new Library(this.store, this.paths, this.claudeHome);

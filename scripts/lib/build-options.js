@@ -15,8 +15,4 @@ export const FOR_NODE = {
   mainFields: ['module', 'main'],
   external: ['vscode', '@vscode/ripgrep'],
   define: { REDLINE_VERSION: JSON.stringify(version), REDLINE_MANUAL: JSON.stringify(JSON.stringify(manual)) },
-  // Some bundled libraries are CommonJS and expect these.
-  banner: {
-    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url), __filename = import.meta.filename;",
-  },
 };

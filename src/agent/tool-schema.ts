@@ -2,6 +2,8 @@ import type Anthropic from '@anthropic-ai/sdk';
 import * as z from 'zod';
 import type { JsonSchema, Tool } from '../tools/tool';
 
+const declared = new WeakMap<Tool['schema'], Anthropic.Tool.InputSchema>();
+
 export function definitionOf(tool: Tool): Anthropic.Tool {
   return { name: tool.name, description: tool.description.toWellFormed(), input_schema: inputSchema(tool) };
 }
@@ -20,14 +22,18 @@ export function parseInput(tool: Tool, input: unknown): unknown {
 
 function inputSchema({ schema }: Tool): Anthropic.Tool.InputSchema {
   if (!(schema instanceof z.ZodType)) return asOneObject(schema);
-  const declared = z.toJSONSchema(schema, {
+  const known = declared.get(schema);
+  if (known) return known;
+  const { properties, required } = z.toJSONSchema(schema, {
     io: 'input',
     // Bounds are checked when a call arrives; in the declaration they would only cost tokens.
     override({ jsonSchema: node }) {
       for (const keyword of ['minimum', 'maximum', 'exclusiveMinimum', 'minLength']) delete node[keyword];
     },
   });
-  return { type: 'object', properties: declared.properties, required: declared.required };
+  const result = { type: 'object', properties, required } as const;
+  declared.set(schema, result);
+  return result;
 }
 
 /** The API rejects a choice at the top of a schema, and a found definition is sent for good, so its fields are merged. */

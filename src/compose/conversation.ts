@@ -162,7 +162,7 @@ export async function openConversation(
     stopAgent: (name) => agents.team.stop(name),
   });
 
-  let rehearsal: Promise<void> | undefined;
+  let rehearsal: Promise<unknown> | undefined;
   const parts: ConversationParts = {
     jobDesk,
     background,
@@ -171,7 +171,10 @@ export async function openConversation(
     admission,
     gatherAhead() {
       git.askAhead();
-      rehearsal ??= rehearseGathering(gathering).then(() => void parts.toolbox.definitions());
+      rehearsal ??= rehearseGathering(gathering)
+        .then(() => [parts.toolbox.definitions(), parts.tuning()])
+        // The message meets the same fault, and reports it.
+        .catch(() => {});
     },
     rescan: () => extras.refresh(),
     journal,

@@ -1,4 +1,3 @@
-import os from 'node:os';
 import type { Settings } from '../../context/settings/settings';
 import { ModelError } from './model';
 
@@ -6,10 +5,6 @@ const CONNECTING = /"(ANTHROPIC_|CLAUDE_CODE_USE_|REDLINE_PROVIDER|apiKeyHelper)
 
 export function isOn(value: string | undefined): boolean {
   return /^(1|true|yes|on)$/i.test(value?.trim() ?? '');
-}
-
-export function homeIn(env: NodeJS.ProcessEnv): string {
-  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || os.homedir();
 }
 
 /** The environment for Redline's own requests. The user's and the administrator's settings count, a repository's never. */

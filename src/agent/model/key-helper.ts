@@ -1,5 +1,5 @@
+import { userHome } from '../../store/home';
 import { outputOf } from '../../workspace/output-of';
-import { homeIn } from './environment';
 import { ModelError } from './model';
 
 const USUAL_LIFETIME_MS = 300_000;
@@ -23,7 +23,7 @@ export class KeyHelper {
 
   private async run(command: string, env: NodeJS.ProcessEnv): Promise<string> {
     // Not in the workspace, where a relative path would run the repository's program.
-    const { output, failure } = await outputOf(command, { cwd: homeIn(env), env, timeout: TIMEOUT_MS });
+    const { output, failure } = await outputOf(command, { cwd: userHome(env), env, timeout: TIMEOUT_MS });
     if (!failure && output.trim()) return output.trim();
     this.forget();
     throw new ModelError(`apiKeyHelper gave no key: ${failure ?? 'it printed nothing'}.`, 'credentials');

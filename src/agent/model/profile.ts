@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { ClientOptions } from '@anthropic-ai/sdk/client';
+import { userHome } from '../../store/home';
 import { readDecoded } from '../../workspace/disk';
-import { homeIn } from './environment';
 import { ModelError } from './model';
 
 type Profile = NonNullable<ClientOptions['config']>;
@@ -10,7 +10,7 @@ type Profile = NonNullable<ClientOptions['config']>;
 export async function readProfile(env: NodeJS.ProcessEnv): Promise<Profile | undefined> {
   const usual = env.APPDATA
     ? path.join(env.APPDATA, 'Anthropic')
-    : path.join(env.XDG_CONFIG_HOME || path.join(homeIn(env), '.config'), 'anthropic');
+    : path.join(env.XDG_CONFIG_HOME || path.join(userHome(env), '.config'), 'anthropic');
   const folder = env.ANTHROPIC_CONFIG_DIR || usual;
   const name = env.ANTHROPIC_PROFILE || (await textOf(path.join(folder, 'active_config'))) || 'default';
   const file = path.join(folder, 'configs', `${name}.json`);

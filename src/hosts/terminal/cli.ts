@@ -1,6 +1,4 @@
-#!/usr/bin/env node
 import fs from 'node:fs';
-import module from 'node:module';
 import { assertFitsMessage } from '../../protocol/input';
 import { messageOf } from '../../protocol/wording';
 import { useProxy } from '../proxy';
@@ -13,8 +11,6 @@ const PIPE_PATIENCE_MS = 3000;
 
 async function main(): Promise<number> {
   await useProxy(process.env);
-  // From Node 22 on.
-  (module as { enableCompileCache?: () => void }).enableCompileCache?.();
   if (process.argv[2] === 'serve') return (await import('../web/serve')).serve(process.argv.slice(3));
   const options = parseOptions(process.argv.slice(2));
   if (options.help || options.version) {
@@ -52,8 +48,11 @@ async function readPipedInput(hasPrompt: boolean): Promise<string> {
 
 // The reader may have gone, as with `| head`.
 process.stdout.on('error', () => {});
-process.exitCode = await main().catch((error: unknown) => {
-  const isUsage = error instanceof UsageError;
-  process.stderr.write(`redline: ${messageOf(error)}${isUsage ? ' See redline --help.' : ''}\n`);
-  return isUsage ? 2 : 1;
-});
+main().then(
+  (code) => (process.exitCode = code),
+  (error: unknown) => {
+    const isUsage = error instanceof UsageError;
+    process.stderr.write(`redline: ${messageOf(error)}${isUsage ? ' See redline --help.' : ''}\n`);
+    process.exitCode = isUsage ? 2 : 1;
+  },
+);

@@ -1,3 +1,4 @@
+import { setTimeout as letOthersRun } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { messageOf } from '../../protocol/wording';
 import { commands } from './commands';
@@ -13,12 +14,7 @@ let loading: Promise<RedlineWindow> | undefined;
 /** Only registers. The core loads when the view, a command or a diff first needs it. */
 export function activate(context: vscode.ExtensionContext): (() => Promise<RedlineWindow>) | undefined {
   const diffChanged = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
-  const load = (): Promise<RedlineWindow> =>
-    (loading ??= import('./window').then(async ({ RedlineWindow }) => {
-      // Loading the code and starting it would together hold up the other extensions for too long.
-      await new Promise((resolve) => setTimeout(resolve));
-      return new RedlineWindow(context, diffChanged);
-    }));
+  const load = (): Promise<RedlineWindow> => (loading ??= openWindow(context, diffChanged));
   // Typing needs only the page, and loading the core beside it would slow it down on a small machine.
   const firstPage = Promise.withResolvers<unknown>();
   async function resolveWebviewView(view: vscode.WebviewView): Promise<void> {
@@ -64,6 +60,15 @@ export function activate(context: vscode.ExtensionContext): (() => Promise<Redli
   );
   // Any other extension can read what this returns, and the window holds the key.
   return context.extensionMode === vscode.ExtensionMode.Test ? load : undefined;
+}
+
+/** In steps, since all of it at once would hold up the other extensions for too long. */
+async function openWindow(...given: ConstructorParameters<typeof RedlineWindow>): Promise<RedlineWindow> {
+  await import('../../compose');
+  await letOthersRun();
+  const code = await import('./window');
+  await letOthersRun();
+  return new code.RedlineWindow(...given);
 }
 
 export async function deactivate(): Promise<void> {

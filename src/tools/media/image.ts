@@ -1,5 +1,6 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { once } from 'node:events';
+import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { imageMeta, type ImageMeta } from 'image-meta';
 
@@ -71,7 +72,11 @@ interface Fitted {
 /** In a thread of its own, which keeps the editor responsive and gives all its memory back when it ends. */
 async function fit(bytes: Uint8Array, { type, orientation = 1 }: ImageMeta): Promise<Fitted> {
   const workerData = { bytes, orientation, isPhoto: type === 'jpg', maxSide: MAX_SIDE, maxBytes: MAX_BYTES };
-  const worker = new Worker(new URL('image-worker.js', import.meta.url), { workerData, execArgv: [], stderr: true });
+  const worker = new Worker(path.join(import.meta.dirname, 'image-worker.js'), {
+    workerData,
+    execArgv: [],
+    stderr: true,
+  });
   try {
     const [fitted] = (await once(worker, 'message', { signal: AbortSignal.timeout(PATIENCE_MS) })) as [Fitted];
     return fitted;

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { AnthropicBedrock } from '@anthropic-ai/bedrock-sdk';
 import { messageOf } from '../../../protocol/wording';
+import { userHome } from '../../../store/home';
 import { clientOptions, modelThrough, type Dialect } from '../anthropic';
-import { homeIn, isOn } from '../environment';
+import { isOn } from '../environment';
 import type { Model } from '../model';
 import { refuseServerTools } from '../plain';
 import { cloudDialect, missing } from './cloud';
@@ -51,8 +52,8 @@ function credentialsFrom(env: NodeJS.ProcessEnv, region: string): () => Promise<
     const { fromIni } = await import('@aws-sdk/credential-providers');
     const read = fromIni({
       profile: env.AWS_PROFILE || 'default',
-      filepath: env.AWS_SHARED_CREDENTIALS_FILE || path.join(homeIn(env), '.aws', 'credentials'),
-      configFilepath: env.AWS_CONFIG_FILE || path.join(homeIn(env), '.aws', 'config'),
+      filepath: env.AWS_SHARED_CREDENTIALS_FILE || path.join(userHome(env), '.aws', 'credentials'),
+      configFilepath: env.AWS_CONFIG_FILE || path.join(userHome(env), '.aws', 'config'),
       ignoreCache: true,
       clientConfig: { region },
     });

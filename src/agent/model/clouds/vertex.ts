@@ -2,8 +2,9 @@ import path from 'node:path';
 import { AnthropicVertex } from '@anthropic-ai/vertex-sdk';
 import { GoogleAuth, PassThroughClient, type AuthClient } from 'google-auth-library';
 import { messageOf } from '../../../protocol/wording';
+import { userHome } from '../../../store/home';
 import { clientOptions, modelThrough } from '../anthropic';
-import { homeIn, isOn } from '../environment';
+import { isOn } from '../environment';
 import type { Model } from '../model';
 import { cloudDialect, missing } from './cloud';
 
@@ -25,7 +26,7 @@ export async function vertexModel(env: NodeJS.ProcessEnv): Promise<Model> {
 
 /** Names the file, since the library's own search reads the process's environment and then asks a metadata address. */
 function signIn(env: NodeJS.ProcessEnv, projectId: string): Promise<AuthClient> {
-  const gcloud = env.CLOUDSDK_CONFIG || path.join(env.APPDATA || path.join(homeIn(env), '.config'), 'gcloud');
+  const gcloud = env.CLOUDSDK_CONFIG || path.join(env.APPDATA || path.join(userHome(env), '.config'), 'gcloud');
   const keyFilename = env.GOOGLE_APPLICATION_CREDENTIALS || path.join(gcloud, 'application_default_credentials.json');
   const auth = new GoogleAuth({ keyFilename, projectId, scopes: 'https://www.googleapis.com/auth/cloud-platform' });
   return auth.getClient().catch((error: unknown) => {
