@@ -10,6 +10,7 @@ import { openConversation } from './compose/conversation';
 import type { Host } from './compose/host';
 import { Extensions } from './context/extensions';
 import { SettingsLoader } from './context/settings/loader';
+import type { Snapshot } from './protocol/events';
 import { ConversationStore } from './store/conversations';
 import { redlineHomeIn, userHome } from './store/home';
 import { Library } from './store/library';
@@ -109,8 +110,12 @@ export class Agent {
     await (folder === undefined ? pruneDaily(pruning) : pruneAfterDeleting(pruning, folder));
   }
 
-  /** Opens a saved conversation, or a new one, which starts with `preferences`. */
-  async open(id: string = randomUUID(), preferences: Partial<Preferences> = {}): Promise<Conversation> {
+  /** Opens a saved conversation, or a new one, which starts with `preferences`. Of a long one, the end comes early. */
+  async open(
+    id: string = randomUUID(),
+    preferences: Partial<Preferences> = {},
+    onGlimpse?: (snapshot: Snapshot) => void,
+  ): Promise<Conversation> {
     await this.library.admit(id);
     const { host, paths, store, settings, trust, policies, redlineHome, claudeHome, childEnv } = this;
     const shared = { host, paths, store, settings, trust, policies, redlineHome, claudeHome, childEnv };
@@ -118,6 +123,7 @@ export class Agent {
       { ...shared, model: this.model, mcp: this.mcp, extensions: this.extensions, commandEnv: () => this.commandEnv() },
       id,
       preferences,
+      onGlimpse,
     );
   }
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { ConversationEvent, ConversationStatus } from '../protocol/events';
+import type { ConversationEvent, ConversationStatus, Snapshot } from '../protocol/events';
 import type { Item, NoticeItem } from '../protocol/items';
 import { INITIAL_PERMISSION_STATUS, type PermissionStatus } from '../protocol/permissions';
-import { View } from '../protocol/view';
+import { FIRST_ROWS, View } from '../protocol/view';
 import type { Entry, Fact } from '../store/entries';
 import type { ConversationLog } from '../store/log';
 import { mapWithPauses } from '../store/breathe';
@@ -65,6 +65,13 @@ export class Journal {
     this.setStatus({ title });
     this.record({ type: 'mode', mode });
     this.record({ type: 'model', model, effort });
+  }
+
+  /** The last rows of a long conversation, to show while all of it loads. */
+  async glimpse(): Promise<Snapshot | undefined> {
+    const rows = new Map((await this.log.ending()).flatMap(itemsOf).map((item) => [item.id, item]));
+    const items = [...rows.values()].slice(-FIRST_ROWS);
+    return items.length > 0 ? { status: this.view.status, items, changes: [], partial: true } : undefined;
   }
 
   /** Replaces the state and the transcript with what the log holds. */

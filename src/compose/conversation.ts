@@ -25,6 +25,7 @@ import { userTools } from '../agent/user-tools';
 import { searchThroughModel } from '../agent/web-search';
 import { GitAnswers } from '../context/git/answers';
 import { memoryFolder } from '../context/memory';
+import type { Snapshot } from '../protocol/events';
 import { DEFAULT_MODEL, modelInfo } from '../protocol/models';
 import { lspTool } from '../tools/lsp/lsp';
 import { openFileTool } from '../tools/open-file';
@@ -47,6 +48,7 @@ export async function openConversation(
   common: Shared,
   id: string,
   preferences: Partial<Preferences>,
+  onGlimpse?: (snapshot: Snapshot) => void,
 ): Promise<Conversation> {
   const shared: Shared = { ...common, model: withStandIn(common.model, () => journal.state.preferences.model) };
   const { host, paths, store } = shared;
@@ -60,6 +62,9 @@ export async function openConversation(
     effort: preferences.effort ?? settings.effort,
   };
   const journal = new Journal(id, store.log(id), paths.folder, defaults);
+  // Whatever is wrong with the log, loading it will say.
+  const glimpse = onGlimpse && (await journal.glimpse().catch(() => undefined));
+  if (glimpse) onGlimpse(glimpse);
 
   const conversationFiles = composeFiles({ ...shared, commandEnv: () => extended.commandEnv() }, journal);
   const { reviewed: files, unreviewed, versioned, fileWatch, sets, workspace, outputFolder } = conversationFiles;

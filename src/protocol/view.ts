@@ -2,6 +2,8 @@ import { changeKey, type FileChange } from './changes';
 import type { ConversationEvent, ConversationStatus, Snapshot } from './events';
 import type { Item } from './items';
 
+/** A screenful, which is what goes first of a long conversation. */
+export const FIRST_ROWS = 15;
 /** A tool's live output keeps only its end; the finished call replaces it. */
 const LIVE_OUTPUT_CHARACTERS = 30_000;
 

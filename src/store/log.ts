@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import * as z from 'zod';
 import { readAbout } from './about';
 import { LOG_VERSION, type Entry, type Fact, type Header } from './entries';
@@ -10,6 +11,8 @@ import { replaceFile } from './safe-write';
 import { followMoves, markOf } from './moving';
 import { mapWithPauses } from './breathe';
 
+const LONG_BYTES = 1024 * 1024;
+const ENDING_BYTES = 64 * 1024;
 const NEWLINE = 0x0a;
 
 const headerSchema = z.object({
@@ -101,6 +104,16 @@ export class ConversationLog {
       entries: branch,
       damagedLines: gaps + (header ? 0 : 1),
     };
+  }
+
+  /** The last entries of the current branch, of a log that is long enough for `load` to be felt. */
+  async ending(): Promise<Entry[]> {
+    const size = fs.statSync(this.file, { throwIfNoEntry: false })?.size ?? 0;
+    if (size < LONG_BYTES) return [];
+    const entries = await parseEntries(await buffer(fs.createReadStream(this.file, { start: size - ENDING_BYTES })));
+    const { branch } = currentBranch(entries);
+    // Above a parent that lies further back, the lines may be of another branch.
+    return branch.slice(branch.findLastIndex((entry, index) => entry.parentId !== branch[index - 1]?.id));
   }
 
   /** The entries of all branches, in the order they were written. */

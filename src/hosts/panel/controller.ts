@@ -12,7 +12,7 @@ import {
   type HostCommand,
   type PanelCommand,
 } from '../../protocol/commands';
-import type { ConversationStatus, PanelEvent, PanelState } from '../../protocol/events';
+import type { ConversationStatus, PanelEvent, PanelState, Snapshot } from '../../protocol/events';
 import { callHandler } from '../../protocol/handlers';
 import { ownCommandIn } from '../../protocol/jobs';
 import { slashMeaning } from '../../protocol/slash';
@@ -34,6 +34,8 @@ export interface PanelOptions {
   agent: Agent;
   conversations: OpenConversations;
   post: (events: PanelEvent[]) => void;
+  /** It cannot put rows above those that it has shown, so a long conversation comes whole, and not end first. */
+  printsInOrder?: boolean;
   hostHandlers: Handlers<HostCommand>;
   remembered: Remembered;
   remember: (remembered: Remembered) => void;
@@ -59,7 +61,7 @@ export class PanelController {
 
   constructor(private readonly options: PanelOptions) {
     this.state.folder = options.agent.paths.folder;
-    this.outbox = new Outbox(options.post);
+    this.outbox = new Outbox(options.post, !options.printsInOrder);
     this.tray = new Tray(options.agent.paths);
     this.remembered = options.remembered;
     this.history = new HistoryDesk({
@@ -185,16 +187,24 @@ export class PanelController {
 
   private async show(id: string): Promise<void> {
     const { agent, conversations } = this.options;
-    const [conversation, draft] = await Promise.all([
-      conversations.acquire(id, this.remembered.preferences ?? {}),
-      agent.store.readDraft(id),
-    ]);
     const previous = this.shown;
-    previous?.unsubscribe();
-    const unsubscribe = conversation.subscribe((event) =>
-      event.type === 'returned' ? this.returnToInput(event.message) : this.emit(event),
-    );
-    this.shown = { conversation, unsubscribe };
+    let glimpsed = false;
+    const showGlimpse = (snapshot: Snapshot): void => {
+      if (this.options.printsInOrder) return;
+      glimpsed = true;
+      previous?.unsubscribe();
+      this.emit({ type: 'snapshot', snapshot });
+    };
+    const [conversation, draft] = await Promise.all([
+      conversations.acquire(id, this.remembered.preferences ?? {}, showGlimpse),
+      agent.store.readDraft(id),
+    ]).catch((error: unknown) => {
+      if (!glimpsed || !previous) throw error;
+      this.listenTo(previous.conversation);
+      this.showConversation();
+      throw error;
+    });
+    this.listenTo(conversation);
     // A conversation with no message is in no list, so its draft moves along rather than be lost.
     const orphan = previous && !previous.conversation.view.status.title && !draft ? this.draft : '';
     this.draft = orphan || draft;
@@ -205,6 +215,14 @@ export class PanelController {
     if (!orphan) return;
     await this.saveDraft(orphan);
     await agent.store.writeDraft(previous.conversation.id, '');
+  }
+
+  private listenTo(conversation: Conversation): void {
+    this.shown?.unsubscribe();
+    const unsubscribe = conversation.subscribe((event) =>
+      event.type === 'returned' ? this.returnToInput(event.message) : this.emit(event),
+    );
+    this.shown = { conversation, unsubscribe };
   }
 
   private showConversation(): void {

@@ -1,6 +1,9 @@
 import type { Conversation } from '../../agent/conversation';
 import type { Preferences } from '../../agent/state';
 import type { Agent } from '../../compose';
+import type { Snapshot } from '../../protocol/events';
+
+type OpeningOptions = [preferences: Partial<Preferences>, onGlimpse?: (snapshot: Snapshot) => void];
 
 const PRUNING_CHECK_MS = 10 * 60_000;
 
@@ -48,8 +51,8 @@ export class OpenConversations {
   }
 
   /** Each `acquire` is paired with a `release`. */
-  async acquire(id: string, preferences: Partial<Preferences>): Promise<Conversation> {
-    const slot = this.opened.get(id) ?? { conversation: this.load(id, preferences), viewers: 0 };
+  async acquire(id: string, ...options: OpeningOptions): Promise<Conversation> {
+    const slot = this.opened.get(id) ?? { conversation: this.load(id, options), viewers: 0 };
     this.opened.set(id, slot);
     slot.viewers++;
     return slot.conversation.catch((error: unknown) => {
@@ -74,8 +77,8 @@ export class OpenConversations {
     await Promise.all(this.all().map((conversation) => conversation.close()));
   }
 
-  private async load(id: string, preferences: Partial<Preferences>): Promise<Conversation> {
-    const conversation = await this.agent.open(id, preferences);
+  private async load(id: string, options: OpeningOptions): Promise<Conversation> {
+    const conversation = await this.agent.open(id, ...options);
     this.loaded.add(conversation);
     conversation.subscribe(({ type }) => {
       if (type !== 'item' && type !== 'append' && type !== 'removeItem') this.announce();

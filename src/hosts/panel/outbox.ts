@@ -1,11 +1,10 @@
 import type { PanelEvent, Snapshot } from '../../protocol/events';
 import type { Item } from '../../protocol/items';
-import { View } from '../../protocol/view';
+import { FIRST_ROWS, View } from '../../protocol/view';
 
 const FRAME_MS = 16;
 /** Of a transcript with more rows than this, a screenful goes first, and the earlier rows follow in pieces. */
 const ROWS_AT_ONCE = 200;
-const FIRST_ROWS = 15;
 const PIECE_CHARACTERS = 400_000;
 
 /** Posts the first event at once, and what follows in one batch a frame, so that a flood cannot swamp the panel. */
@@ -15,7 +14,10 @@ export class Outbox {
   /** The rows of the last snapshot that have yet to go. */
   private unsent?: View;
 
-  constructor(private readonly post: (events: PanelEvent[]) => void) {}
+  constructor(
+    private readonly post: (events: PanelEvent[]) => void,
+    private readonly endFirst = true,
+  ) {}
 
   add(event: PanelEvent): void {
     const last = this.waiting.at(-1);
@@ -36,7 +38,7 @@ export class Outbox {
   private endOf(snapshot: Snapshot): Snapshot {
     const { items } = snapshot;
     this.unsent = undefined;
-    if (items.length <= ROWS_AT_ONCE) return snapshot;
+    if (!this.endFirst || items.length <= ROWS_AT_ONCE) return snapshot;
     this.unsent = new View({ ...snapshot, items: items.slice(0, -FIRST_ROWS) });
     return { ...snapshot, items: items.slice(-FIRST_ROWS), partial: true };
   }

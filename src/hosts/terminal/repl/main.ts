@@ -31,6 +31,7 @@ export async function runRepl(options: Options, version: string): Promise<number
       conversations,
       hostHandlers,
       post: (events) => repl.hear(events),
+      printsInOrder: true,
       remembered: { conversationId: first.id, preferences },
       remember: () => {},
     });
