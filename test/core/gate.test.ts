@@ -114,3 +114,16 @@ test('Restricted Mode only reads', async () => {
   expect(calls.map((made) => fake.resultOf(made).isError)).toEqual([false, true, true]);
   expect(changes()).toEqual([]);
 });
+
+test('a command that waited for the review is judged by the files that its glob finds then', async () => {
+  const redline = await startAgent({ files: { 'a.txt': 'one\n', '.env': 'TOKEN=hush\n' } });
+  const counting = call('Bash', { command: 'wc *' });
+  const turn = redline.turn(call('Write', { file_path: '--files0-from=.env', content: 'x\n' }), counting);
+  await eventually(() => expect(redline.changes()).toHaveLength(1));
+  await eventually(() => expect(redline.status().prompts.length > 0 || !redline.status().working).toBe(true));
+  await redline.decide('accept');
+  await eventually(() => expect(redline.status().prompts).toMatchObject([{ subject: 'wc *', pending: [] }]));
+  await redline.answer('deny');
+  await turn;
+  expect(redline.fake.whole()).not.toContain('hush');
+});

@@ -82,7 +82,8 @@ export async function runCall(
       show({ subject: ready.subject, path: ready.path, line: ready.line });
       return ready;
     };
-    const asked = { ...call, prepared: await prepare(call.input) };
+    const prepareAgain = async (): Promise<void> => void (asked.prepared = await prepare(asked.input));
+    const asked = { ...call, prepared: await prepare(call.input), prepareAgain };
     hooked = options.hooks.around(asked, prepare, signal);
     const clearance = (await hooked.before()) ?? (await gate.clear(asked, signal));
     if (!clearance.go) return finish(clearance.message, { state: 'refused', brief: clearance.brief, text: '' });

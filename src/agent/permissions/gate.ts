@@ -21,6 +21,8 @@ export interface Call {
   name: string;
   input: unknown;
   prepared: Omit<PreparedCall, 'run'>;
+  /** Files that are accepted while a command waits may change what its globs find. */
+  prepareAgain?: () => Promise<void>;
   hook?: Request['hook'];
   /** Hooks that may answer in the user's place. They give a refusal, or change the call. */
   beforeAsking?: (rules: string[]) => Promise<Clearance | undefined>;
@@ -82,6 +84,7 @@ export class Gate {
       for (;;) {
         const clearance = await this.advance({ ...given, id: call.id }, progress, signal);
         if (clearance) return clearance;
+        if (progress.waited && given.prepared.access.command) await given.prepareAgain?.();
       }
     } finally {
       prompts.close(call.id);
