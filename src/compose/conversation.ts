@@ -167,7 +167,14 @@ export async function openConversation(
     stopAgent: (name) => agents.team.stop(name),
   });
 
-  let rehearsal: Promise<unknown> | undefined;
+  let rehearsal: Promise<void> | undefined;
+  const rehearse = async (): Promise<void> => {
+    await rehearseGathering(gathering);
+    parts.toolbox.definitions();
+    parts.tuning();
+    // A login shell may take seconds.
+    if (host.trusted()) await shared.commandEnv();
+  };
   const parts: ConversationParts = {
     jobDesk,
     background,
@@ -176,10 +183,8 @@ export async function openConversation(
     admission,
     gatherAhead() {
       git.askAhead();
-      rehearsal ??= rehearseGathering(gathering)
-        .then(() => [parts.toolbox.definitions(), parts.tuning()])
-        // The message meets the same fault, and reports it.
-        .catch(() => {});
+      // The message meets the same fault, and reports it.
+      rehearsal ??= rehearse().catch(() => {});
     },
     rescan: () => extras.refresh(),
     journal,

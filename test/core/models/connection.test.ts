@@ -40,14 +40,18 @@ test('the key does not follow a redirect', async () => {
   expect([code, gateway.posts().length, project.fake.requests]).toEqual([1, 1, []]);
 });
 
-test('the login shell starts while the model is still writing its first command', async () => {
-  const { fake, send, handle, idle, home } = await startAgent({
-    homeFiles: { '.profile': ': > ~/started' },
-    env: { SHELL: '/bin/sh' },
-  });
-  fake.script({ content: [call('Bash', { command: 'true' })], fault: 'stall' });
-  send();
-  await eventually(() => expect(fs.readdirSync(home)).toContain('started'));
-  await handle({ type: 'stop' });
-  await idle();
-});
+test.each(['the user types', 'the model writes its first command'])(
+  'the login shell starts while %s',
+  async (moment) => {
+    const { fake, send, handle, idle, home } = await startAgent({
+      homeFiles: { '.profile': ': > ~/started' },
+      env: { SHELL: '/bin/sh' },
+    });
+    fake.script({ content: [call('Bash', { command: 'true' })], fault: 'stall' });
+    if (moment === 'the user types') await handle({ type: 'typing' });
+    else send();
+    await eventually(() => expect(fs.readdirSync(home)).toContain('started'));
+    await handle({ type: 'stop' });
+    await idle();
+  },
+);
