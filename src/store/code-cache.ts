@@ -3,12 +3,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import vm from 'node:vm';
+import { crc32 } from 'node:zlib';
 import { redlineHomeIn } from './home';
 import { replaceFile } from './safe-write';
 
 const LEAST_CACHED_CHARACTERS = 20_000;
 /** By how much a cache must have grown to be written again. */
 const GROWTH = 1.05;
+const CHECKSUM_BYTES = 4;
 const KEPT_MS = 30 * 24 * 3600_000;
 
 type Require = (name: string) => unknown;
@@ -34,7 +36,7 @@ function compile(filename: string): vm.Script {
   const source = `(function(module,require,__filename,__dirname){${fs.readFileSync(filename, 'utf8')}\n})`;
   if (source.length < LEAST_CACHED_CHARACTERS) return new vm.Script(source, { filename });
   const file = path.join(redlineHomeIn(process.env), 'cache', `${path.basename(filename)}-${process.versions.v8}`);
-  const cachedData = wherePossible(() => fs.readFileSync(file));
+  const cachedData = wherePossible(() => intact(fs.readFileSync(file)));
   const script = new vm.Script(source, { filename, cachedData });
   if (cached.length === 0) process.once('exit', () => wherePossible(save));
   cached.push({ script, file, size: script.cachedDataRejected ? 0 : (cachedData?.length ?? 0) });
@@ -47,10 +49,22 @@ function save(): void {
     if (data.length < size * GROWTH) continue;
     const folder = path.dirname(file);
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-    replaceFile(file, data, 0o600);
+    replaceFile(file, Buffer.concat([data, checksumOf(data)]), 0o600);
     for (const other of fs.readdirSync(folder).map((name) => path.join(folder, name)))
       if (fs.statSync(other).mtimeMs < Date.now() - KEPT_MS) fs.rmSync(other);
   }
+}
+
+/** V8 checks only the header. Damage further on would crash every start, and the editor's other extensions with it. */
+function intact(saved: Buffer): Buffer | undefined {
+  const data = saved.subarray(0, -CHECKSUM_BYTES);
+  return checksumOf(data).equals(saved.subarray(-CHECKSUM_BYTES)) ? data : undefined;
+}
+
+function checksumOf(data: Buffer): Buffer {
+  const checksum = Buffer.alloc(CHECKSUM_BYTES);
+  checksum.writeUInt32BE(crc32(data));
+  return checksum;
 }
 
 /** Without its cache, code only starts more slowly. */

@@ -32,7 +32,11 @@ test('compiled code is kept privately, used again, and dropped after a month', a
 test('a damaged cache is replaced, and a run needs none', async () => {
   const { folder, answers, files } = await start();
   await answers();
-  for (const damage of [(file) => fs.truncateSync(file, 5000), (file) => fs.writeFileSync(file, 'nonsense')]) {
+  for (const damage of [
+    (file) => fs.truncateSync(file, 5000),
+    (file) => fs.writeFileSync(file, 'nonsense'),
+    (file) => fs.writeFileSync(file, fs.readFileSync(file).fill(0, 8192, 12_288)),
+  ]) {
     files().forEach(damage);
     await answers();
     expect(Math.min(...files().map((file) => fs.statSync(file).size))).toBeGreaterThan(5000);
