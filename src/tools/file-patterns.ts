@@ -5,11 +5,13 @@ import { withSlashes, type Paths } from '../workspace/paths';
 /** Tests a file inside the folder that the pattern starts in. */
 export type FileTest = (folder: string, file: string) => boolean;
 
-/** Frameworks name folders `(shop)` and `[...slug]`, so brackets also stand for themselves. */
-export function globTest(glob: string): FileTest {
+/** Frameworks name folders `(shop)` and `[...slug]`, so brackets also stand for themselves. Accents match however composed. */
+export function globTest(given: string): FileTest {
+  const glob = given.normalize();
   const literalBrackets = glob.replace(/(?<!\\)[()[\]]/g, '\\$&');
   const isMatch = picomatch([glob, literalBrackets], { dot: true, nonegate: true });
-  return (folder, file) => isMatch(withSlashes(file.slice(folder.length + (folder.endsWith(path.sep) ? 0 : 1))));
+  return (folder, file) =>
+    isMatch(withSlashes(file.slice(folder.length + (folder.endsWith(path.sep) ? 0 : 1))).normalize());
 }
 
 /** A pattern without a slash fits a name at any depth, and one that ends in a slash fits all that the folder holds. */

@@ -24,7 +24,7 @@ export function globTool(workspace: Workspace): Tool {
       const { start, glob } = splitPattern(input.pattern);
       const standsAlone = path.isAbsolute(start) || /^(~|\.\.)\//.test(start);
       const searched = input.path || standsAlone ? [namedFile(workspace, input.path || '.').named] : paths.searchRoots;
-      const folders = searched.map((folder) => paths.resolve(start || '.', folder));
+      const folders = searched.map((folder) => namedFile(workspace, start || '.', folder));
       const fits = globTest(glob);
       const depth = glob.includes('**') ? [] : [`--max-depth=${glob.split('/').length}`];
       return {

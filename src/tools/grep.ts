@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { counted } from '../protocol/wording';
 import { filterWithPauses } from '../store/breathe';
-import { isInside, type Paths } from '../workspace/paths';
+import { isInside } from '../workspace/paths';
 import type { SearchLine } from '../workspace/search';
 import type { Workspace } from '../workspace/workspace';
 import { globTest, listedName, splitPattern } from './file-patterns';
@@ -42,7 +42,7 @@ export function grepTool(workspace: Workspace): Tool {
     schema,
     prepare(input) {
       const targets = (input.path ? [input.path] : paths.searchRoots).map((target) => namedFile(workspace, target));
-      const isWanted = globFilter(input.glob ?? '', [...targets.map(({ real }) => real), paths.folder], paths);
+      const isWanted = globFilter(input.glob ?? '', [...targets.map(({ real }) => real), paths.folder], workspace);
       const mode = input.output_mode ?? 'files_with_matches';
       return {
         subject: input.path ? `${input.pattern} in ${paths.label(targets[0]!.real)}` : input.pattern,
@@ -73,11 +73,11 @@ export function grepTool(workspace: Workspace): Tool {
 }
 
 /** Models list several globs with commas or spaces, exclude with `!`, and start from the project as well as from `path`. */
-function globFilter(globs: string, folders: string[], paths: Paths): (file: string) => boolean {
+function globFilter(globs: string, folders: string[], workspace: Workspace): (file: string) => boolean {
   const testFor = (pattern: string): ((file: string) => boolean) => {
     const { start, glob } = splitPattern(pattern);
     const fits = globTest(glob);
-    const starts = folders.map((folder) => paths.resolve(start || '.', folder).real);
+    const starts = folders.map((folder) => namedFile(workspace, start || '.', folder).real);
     return (file) => starts.some((folder) => isInside(folder, file) && fits(folder, file));
   };
   const patterns = globs.match(/(\{[^}]*\}|[^\s,])+/g) ?? [];
