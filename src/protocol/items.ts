@@ -36,6 +36,8 @@ export interface ToolItem {
   path?: string;
   line?: number;
   diffs?: FileDiff[];
+  /** Its edits went to the review, so they may never have been written. */
+  staged?: boolean;
   card?: ToolCard;
   sources?: Source[];
   /** The images that the model was given, as `data:` addresses. */

@@ -46,8 +46,18 @@ test('edits fold only once they are decided, and one hunk has one pair of button
   await card.getByRole('button', { name: 'Reject hunk' }).click();
   await shows('Not applied yet: 4 files');
   await button('Accept all').click();
-  await button('Made 5 edits to 5 files').waitFor();
+  await button('Proposed 5 edits to 5 files').waitFor();
   expect(names(5).map(text)).toEqual([...Array(4).fill('two\n'), 'one\n']);
+});
+
+test('only edits that were written at once are said to be made', async () => {
+  const { ask, button } = await openPanel({
+    files: filesOf(5),
+    homeFiles: { '.claude/settings.json': { permissions: { allow: ['Edit'] } } },
+    script: [names(5).map(read), names(5).map(edit), 'Done.'],
+  });
+  await ask();
+  await button('Made 5 edits to 5 files').waitFor();
 });
 
 test('a run does not fold under the eyes of a reader', async () => {

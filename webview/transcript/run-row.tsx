@@ -47,7 +47,10 @@ export function RunRow({ ids }: { ids: string[] }): JSX.Element {
 
 function summaryOf(calls: ToolItem[]): string {
   const files = (some: ToolItem[]): string => counted(new Set(some.map(({ subject }) => subject)).size, 'file');
-  if (runKindOf(calls[0]) === 'editing') return `Made ${counted(calls.length, 'edit')} to ${files(calls)}`;
+  if (runKindOf(calls[0]) === 'editing') {
+    const verb = calls.some(({ staged }) => staged) ? 'Proposed' : 'Made';
+    return `${verb} ${counted(calls.length, 'edit')} to ${files(calls)}`;
+  }
   const reads = calls.filter(({ name }) => name === 'Read');
   const searches = counted(calls.length - reads.length, 'search', 'searches');
   if (reads.length === 0) return `Ran ${searches}`;

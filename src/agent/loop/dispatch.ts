@@ -113,7 +113,12 @@ export async function runCall(
     if (!edited)
       return finish(replaced ?? content, { state: failed ? 'failed' : 'done', brief, text: shown, card, sources });
     const report = [edited.report, typeof content === 'string' && content].filter(Boolean).join('\n');
-    return finish(replaced ?? report, { state: 'done', diffs: edited.diffs, text: '' });
+    return finish(replaced ?? report, {
+      state: 'done',
+      diffs: edited.diffs,
+      staged: clearance.stage && true,
+      text: '',
+    });
   } catch (error) {
     await hooked?.failed(messageOf(error));
     if (!signal.aborted) return finish(messageOf(error) || 'The call failed.', { state: 'failed' });
