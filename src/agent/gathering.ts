@@ -2,6 +2,7 @@ import { attachmentItems } from '../context/attachments';
 import { GitAnswers } from '../context/git/answers';
 import { gatherFrom, type ContextSource, type Guard } from '../context/source';
 import { contextSources, readingSources, type ContextPlaces } from '../context/sources';
+import { NO_EDITOR } from '../workspace/editor';
 import type { Journal } from './journal';
 import type { TurnOptions } from './loop/turn';
 import type { Model } from './model/model';
@@ -22,7 +23,7 @@ export async function guardOf(permissions: Permissions): Promise<Guard> {
 /** A process's first gathering is several times slower than any later one. This one's findings are thrown away. */
 export async function rehearseGathering(options: GatheringOptions): Promise<void> {
   const warn = (): void => {};
-  const git = new GitAnswers({ ...options, trusted: () => false });
+  const git = new GitAnswers({ ...options, editor: NO_EDITOR, trusted: () => false });
   const sources = readingSources({ ...options, git, guard: () => guardOf(options.permissions), warn });
   const nothing = { attachments: [], sent: new Map(), seen: new Map(), touched: new Set<string>(), actedAt: 0 };
   await gatherFrom(sources, warn)({ ...nothing, afterUser: true });

@@ -105,7 +105,7 @@ export async function openConversation(
     noteFolders: (current) => [planFolder, memoryFolder(current, places) ?? []].flat(),
   });
   const planDesk = new PlanDesk({ journal, prompts, permissions, files, folder: planFolder, interactive });
-  const git = new GitAnswers({ ...places, trusted: host.trusted });
+  const git = new GitAnswers({ ...places, editor: host.editor, trusted: host.trusted });
   const gathering = {
     ...places,
     git,

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { statOf } from './disk';
+import { stampOf, statOf } from './disk';
 import { programOnPath } from './programs';
 
 export async function runGit(folder: string, args: string[], env: NodeJS.ProcessEnv, input?: string): Promise<string> {
@@ -46,6 +46,16 @@ export function currentBranch(folder: string): string | undefined {
     return /^ref: refs\/heads\/(.+)/.exec(fs.readFileSync(path.join(gitFolderOf(top), 'HEAD'), 'utf8'))?.[1];
   } catch {
     return undefined;
+  }
+}
+
+/** Differs after a commit, a checkout, a reset, a fetch or any staging, and is read without starting git. */
+export function repositoryStamp(top: string): string {
+  try {
+    const own = gitFolderOf(top);
+    return ['HEAD', 'index', 'logs/HEAD', 'FETCH_HEAD'].map((name) => stampOf(path.join(own, name))).join();
+  } catch {
+    return ''; // Git cannot read it either.
   }
 }
 

@@ -19,27 +19,31 @@ export const announceWrite: WriteListener = (file, moment) => {
   for (const listener of listeners) listener(file, moment);
 };
 
+/** Hears of what the user writes through the editor, and of every edit in this process, until what this gives is called. */
+export function onWrite(editor: Editor, listener: WriteListener): () => void {
+  listeners.add(listener);
+  const stopListening = editor.onUserWrite?.(listener);
+  return () => {
+    listeners.delete(listener);
+    stopListening?.();
+  };
+}
+
 /** What the user, or a review, writes while a command runs. */
 export class OtherWriters {
   private readonly marks = new Map<string, Mark[]>();
-  private readonly stopListening?: () => void;
+  readonly stop: () => void;
   private commandRuns = false;
 
   constructor(
     private readonly contents: Contents,
     private readonly editor: Editor,
   ) {
-    listeners.add(this.mark);
-    this.stopListening = editor.onUserWrite?.(this.mark);
+    this.stop = onWrite(editor, this.mark);
   }
 
   commandStarts(): void {
     this.commandRuns = true;
-  }
-
-  stop(): void {
-    listeners.delete(this.mark);
-    this.stopListening?.();
   }
 
   /** The parts of a change between two scans that were the command's. */

@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { GitAnswers } from '../../../src/context/git/answers';
+import { NO_EDITOR } from '../../../src/workspace/editor';
 import { call } from '../../fake/server';
 import { startAgent } from '../../support/agent';
 import { writeFiles } from '../../support/scratch';
@@ -7,15 +8,16 @@ import { writeFiles } from '../../support/scratch';
 afterEach(() => vi.useRealTimers());
 
 /** Git has been asked ahead, and `late.txt` came after its answer. */
-async function askedAhead(trusted = true) {
-  const { agent, env, commitAll, write } = await startAgent({ files: { 'a.txt': 'a' } });
+async function askedAhead(trusted = true, editor = NO_EDITOR) {
+  const project = await startAgent({ files: { 'a.txt': 'a' }, mode: 'acceptEdits' });
+  const { agent, env, commitAll, write } = project;
   commitAll();
   vi.useFakeTimers({ toFake: ['Date'] });
-  const git = new GitAnswers({ paths: agent.paths, env, trusted: () => trusted });
+  const git = new GitAnswers({ paths: agent.paths, env, editor, trusted: () => trusted });
   git.askAhead();
   await git.ahead.answers;
   write('late.txt', '');
-  return { git, seesLate: async (actedAt = 0) => (await git.take(actedAt))[0].status.includes('late.txt') };
+  return { project, git, seesLate: async (actedAt = 0) => (await git.take(actedAt))[0].status.includes('late.txt') };
 }
 
 test('an answer from while the user typed serves one message', async () => {
@@ -28,6 +30,29 @@ test('it does not serve after three seconds, or after Redline has changed someth
   vi.setSystemTime(Date.now() + 3000);
   expect(await old.seesLate()).toBe(true);
   expect(await (await askedAhead()).seesLate(Date.now())).toBe(true);
+});
+
+test.each(['checkout -b other', 'commit --allow-empty --message=Next', 'add late.txt', 'branch --move renamed'])(
+  'it does not serve after git %s',
+  async (command) => {
+    const { project, seesLate } = await askedAhead();
+    project.git(...command.split(' '));
+    expect(await seesLate()).toBe(true);
+  },
+);
+
+test('it does not serve after a save in the editor', async () => {
+  let tell;
+  const onUserWrite = (listener) => ((tell = listener), () => {});
+  const { project, seesLate } = await askedAhead(true, { ...NO_EDITOR, onUserWrite });
+  tell(project.at('late.txt'), 'after');
+  expect(await seesLate()).toBe(true);
+});
+
+test("it does not serve after another conversation's edit", async () => {
+  const { project, seesLate } = await askedAhead();
+  await project.turn(call('Write', { file_path: 'new.txt', content: '' }));
+  expect(await seesLate()).toBe(true);
 });
 
 test('git is not asked ahead in Restricted Mode', async () => {
