@@ -2,7 +2,7 @@ import '@vscode/codicons/dist/codicon.css';
 import './base.css';
 import { batch, effect } from '@preact/signals';
 import { render } from 'preact';
-import type { ConversationEvent, PanelEvent } from '../src/protocol/events';
+import type { ConversationEvent, PanelEvent, Snapshot } from '../src/protocol/events';
 import type { Screen } from '../src/protocol/slash';
 import { announce } from './announcer';
 import { App } from './app';
@@ -18,7 +18,7 @@ import { onKeys } from './keys';
 import { catchLostFocus } from './lost-focus';
 import { onIdleEscape, showRewind } from './rewind/opening';
 import { shownScreen } from './screen';
-import { conversationId, fold, panel, working } from './state';
+import { conversationId, fold, hasAllItems, panel, working } from './state';
 import { listenForStops } from './stops';
 
 const SCREEN_OPENERS: Partial<Record<Screen, () => void>> = {
@@ -31,6 +31,11 @@ function showScreen(screen: Screen): void {
   const open = SCREEN_OPENERS[screen];
   if (open) open();
   else shownScreen.value = screen;
+}
+
+/** Whether it follows the glimpse of a long conversation, since which the user may have opened a screen. */
+function completes({ status }: Snapshot): boolean {
+  return status.id === conversationId.value && !hasAllItems.value;
 }
 
 function receive(events: PanelEvent[]): void {
@@ -46,7 +51,8 @@ function receive(events: PanelEvent[]): void {
     else if (event.type === 'inspection' || event.type === 'inspectedText') receiveInspection(event);
     else ofConversation.push(event);
     if (event.type === 'snapshot') remember(event.snapshot.status.id);
-    if (event.type === 'snapshot' || event.type === 'focusInput') shownScreen.value = undefined;
+    if (event.type === 'focusInput' || (event.type === 'snapshot' && !completes(event.snapshot)))
+      shownScreen.value = undefined;
   }
   fold(ofConversation);
   announce(ofConversation);

@@ -188,28 +188,32 @@ export class PanelController {
   private async show(id: string): Promise<void> {
     const { agent, conversations } = this.options;
     const previous = this.shown;
+    const saved = await agent.store.readDraft(id);
+    // A conversation with no message is in no list, so its draft moves along rather than be lost.
+    const orphan = previous && !previous.conversation.view.status.title && !saved ? this.draft : '';
+    const draft = orphan || saved;
     let glimpsed = false;
     const showGlimpse = (snapshot: Snapshot): void => {
       if (this.options.printsInOrder) return;
       glimpsed = true;
       previous?.unsubscribe();
       this.emit({ type: 'snapshot', snapshot });
+      this.emit({ type: 'setDraft', text: draft });
     };
-    const [conversation, draft] = await Promise.all([
-      conversations.acquire(id, this.remembered.preferences ?? {}, showGlimpse),
-      agent.store.readDraft(id),
-    ]).catch((error: unknown) => {
-      if (!glimpsed || !previous) throw error;
-      this.listenTo(previous.conversation);
-      this.showConversation();
-      throw error;
-    });
+    const conversation = await conversations
+      .acquire(id, this.remembered.preferences ?? {}, showGlimpse)
+      .catch((error: unknown) => {
+        if (!glimpsed || !previous) throw error;
+        this.listenTo(previous.conversation);
+        this.showConversation();
+        throw error;
+      });
     this.listenTo(conversation);
-    // A conversation with no message is in no list, so its draft moves along rather than be lost.
-    const orphan = previous && !previous.conversation.view.status.title && !draft ? this.draft : '';
-    this.draft = orphan || draft;
+    this.draft = draft;
     this.remember({ conversationId: id });
-    this.showConversation();
+    // The user may have typed since the glimpse.
+    if (glimpsed) this.emit({ type: 'snapshot', snapshot: conversation.view.snapshot() });
+    else this.showConversation();
     if (!previous) return;
     void conversations.release(previous.conversation);
     if (!orphan) return;
