@@ -31,7 +31,7 @@ async function whileLoading() {
     async finish() {
       release();
       await opening;
-      await panel.page.getByText('Answer 380.').waitFor({ state: 'attached' });
+      await eventually(async () => expect(await panel.page.locator('.row').count()).toBeGreaterThan(30));
     },
   };
 }
@@ -52,4 +52,16 @@ test('a screen that is opened stays open', async () => {
   await history.waitFor();
   await finish();
   expect(await history.count()).toBe(1);
+});
+
+test('Find takes the keys at once, and answers when all rows have come', async () => {
+  const { page, message, shows, finish } = await whileLoading();
+  await message.press('Control+f');
+  await page.getByRole('textbox', { name: 'Find in conversation' }).and(page.locator(':focus')).waitFor();
+  await page.keyboard.type('Question 7.');
+  expect(await page.getByRole('search').getByRole('status').textContent()).toBe('');
+  await finish();
+  await shows('1 of 1');
+  await shows('Answer 7.');
+  expect(await message.inputValue()).toBe('Saved');
 });

@@ -39,7 +39,7 @@ function close(): void {
 }
 
 export function Find(): JSX.Element | null {
-  return isOpen.value && hasAllItems.value && !shownScreen.value ? <Bar request={asked.value!} /> : null;
+  return isOpen.value && !shownScreen.value ? <Bar request={asked.value!} /> : null;
 }
 
 /** It searches the items, since only some of them are drawn. */
@@ -48,7 +48,9 @@ function Bar({ request }: { request: { query: string } }): JSX.Element {
   const [query, setQuery] = useState(request.query);
   const [steps, setSteps] = useState(0);
   const [folded, setFolded] = useState(false);
-  const matches = useMemo(() => matchesOf(query), [query, itemIds.value, working.value]);
+  // The bar takes the keys at once, or they would land in the message, but searches only when all rows have come.
+  const sought = hasAllItems.value ? query : '';
+  const matches = useMemo(() => matchesOf(sought), [sought, itemIds.value, working.value]);
   const index = ((steps % matches.length) + matches.length) % matches.length;
   const match = matches[index];
   useLayoutEffect(() => {
@@ -66,7 +68,7 @@ function Bar({ request }: { request: { query: string } }): JSX.Element {
       cancelAnimationFrame(frame);
       CSS.highlights.delete('found');
     };
-  }, [query, steps]);
+  }, [sought, steps]);
   // The match may lie in the part of a long reply that has only now been drawn.
   const allDrawn = unfinishedTexts.value === 0;
   useEffect(() => {
@@ -88,7 +90,7 @@ function Bar({ request }: { request: { query: string } }): JSX.Element {
           keys={{ Enter: step(1), 'Shift+Enter': step(-1), Escape: close }}
         />
         <span class="faint age" role="status">
-          {match ? `${index + 1} of ${count}` : query && 'No results'}
+          {match ? `${index + 1} of ${count}` : sought && 'No results'}
         </span>
         <IconButton icon="arrow-up" label="Previous match" disabled={!match} onClick={step(-1)} />
         <IconButton icon="arrow-down" label="Next match" disabled={!match} onClick={step(1)} />
