@@ -5,6 +5,7 @@ import { decoratePendingFiles } from './decorations';
 import { DiffDocuments } from './documents';
 import { HunkActions } from './hunks';
 import { saveWhileTyping } from './saving';
+import { openForRestoredDiffs } from './restored';
 import { DiffTabs } from './tabs';
 import { HunkThreads } from './threads';
 
@@ -15,15 +16,16 @@ export class Diffs extends vscode.Disposable {
   readonly threads: HunkThreads;
   readonly hunks: HunkActions;
 
-  /** `restored` resolves once the conversations from before a reload are open. */
+  /** `sideBarRestored` resolves once the side bar's conversation from before a reload is open. */
   constructor(
     conversations: OpenConversations,
     paths: Paths,
-    restored: Promise<unknown>,
+    sideBarRestored: Promise<unknown>,
     changed: vscode.EventEmitter<vscode.FileChangeEvent[]>,
   ) {
     const parts = [saveWhileTyping(), decoratePendingFiles(conversations, paths)];
     super(() => void vscode.Disposable.from(...parts).dispose());
+    const restored = sideBarRestored.then(() => openForRestoredDiffs(conversations));
     this.documents = new DiffDocuments(conversations, paths, restored, changed);
     this.tabs = new DiffTabs(this.documents, paths, conversations, restored);
     this.threads = new HunkThreads(this.documents);

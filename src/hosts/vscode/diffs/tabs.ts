@@ -153,11 +153,11 @@ function titleOf(change: FileChange, stale: boolean): string {
   return `${basename(change.path).replace(/^untitled:/, '')} (${stale ? 'colliding' : change.stage} ${kindOf(change)})`;
 }
 
-function allTabs(): vscode.Tab[] {
+export function allTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all.flatMap((group) => group.tabs);
 }
 
-function rightSideOf(tab: vscode.Tab | undefined): vscode.Uri | undefined {
+export function rightSideOf(tab: vscode.Tab | undefined): vscode.Uri | undefined {
   return tab?.input instanceof vscode.TabInputTextDiff && addressOf(tab.input.modified)
     ? tab.input.modified
     : undefined;
