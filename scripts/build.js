@@ -1,5 +1,6 @@
 // Builds the command, the extension and the panel into dist/.
 import fs from 'node:fs';
+import { TARGETS } from './lib/build-options.js';
 import { licencesOf } from './lib/licences.js';
 import { ensureDependencies } from './lib/run.js';
 
@@ -17,12 +18,14 @@ fs.rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
   bundleForNode({
     outdir: 'dist/cli',
+    target: TARGETS.standalone,
     launchers: { 'dist/cli.js': 'src/hosts/terminal/cli.ts' },
     libraries: { 'dist/sdk.js': SDK },
     together: ['src/hosts/terminal/headless'],
   }),
   bundleForNode({
     outdir: 'dist/extension',
+    target: TARGETS.editor,
     launchers: { 'dist/extension/extension.cjs': 'src/hosts/vscode/extension.ts' },
     together: ['src/compose'],
   }),

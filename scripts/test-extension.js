@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { downloadAndUnzipVSCode, runTests, TestRunFailedError } from '@vscode/test-electron';
-import { FOR_NODE } from './lib/build-options.js';
+import { FOR_NODE, TARGETS } from './lib/build-options.js';
 import { QUIET_SETTINGS, writeSettings } from './lib/code-server.js';
 import { displayVariables, hasDisplay } from './lib/desktop.js';
 import { inRoot, main, ROOT } from './lib/run.js';
@@ -40,7 +40,7 @@ await main(async ([suite = 'test/extension/index.ts']) => {
     return await runTests({
       vscodeExecutablePath: executable,
       extensionDevelopmentPath: path.resolve(ROOT),
-      extensionTestsPath: await bundle(suite, { ...FOR_NODE, banner: WITH_REQUIRE }),
+      extensionTestsPath: await bundle(suite, { ...FOR_NODE, target: TARGETS.editor, banner: WITH_REQUIRE }),
       extensionTestsEnv: { ...nothing, ...displayVariables(), ...scratch.env, ...temporaryFilesIn(scratch) },
       launchArgs: [scratch.root, `--user-data-dir=${data}`, `--extensions-dir=${extensions}`, ...flags],
     });

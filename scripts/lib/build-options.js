@@ -8,10 +8,12 @@ const manual = Object.fromEntries(
   pages.map((name) => [name.slice(0, -3), fs.readFileSync(inRoot('docs', name), 'utf8')]),
 );
 
+/** The command and the SDK run on the user's Node; the extension runs on the one inside VS Code. */
+export const TARGETS = { standalone: 'node26', editor: 'node22' };
+
 /** How esbuild bundles Redline's source for Node. */
 export const FOR_NODE = {
   platform: 'node',
-  target: 'node20',
   mainFields: ['module', 'main'],
   external: ['vscode', '@vscode/ripgrep'],
   define: { REDLINE_VERSION: JSON.stringify(version), REDLINE_MANUAL: JSON.stringify(JSON.stringify(manual)) },

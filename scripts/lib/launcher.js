@@ -21,8 +21,7 @@ await main(async (args) => {
   const browser = await launchBrowser(values.browser);
   try {
     const page = await browser.newPage();
-    let finish;
-    const finished = new Promise((resolve) => (finish = resolve));
+    const { promise: finished, resolve: finish } = Promise.withResolvers();
     const giveUp = (why) => {
       console.error(why);
       finish(1);

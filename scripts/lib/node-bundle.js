@@ -15,11 +15,12 @@ const shared = { ...FOR_NODE, bundle: true, minify: true, logLevel: 'warning' };
  * `launchers` and `libraries` map each file to make to the module that it stands for; only a launcher keeps a code
  * cache. `together` is what every start needs.
  */
-export async function bundleForNode({ outdir, launchers, libraries = {}, together }) {
+export async function bundleForNode({ outdir, target, launchers, libraries = {}, together }) {
   const result = await build({
     ...shared,
     entryPoints: [...Object.values({ ...launchers, ...libraries }), IMAGE_WORKER],
     outdir,
+    target,
     entryNames: '[name]-[hash]',
     plugins: [cloudsApart, builtInsByRequire, inOneChunk(together)],
     // esbuild splits only ES modules, and V8 can cache the functions that have run only for scripts.
@@ -35,20 +36,22 @@ export async function bundleForNode({ outdir, launchers, libraries = {}, togethe
   fs.mkdirSync(outdir, { recursive: true });
   await Promise.all([
     ...result.outputFiles.map(({ path: file, text }) =>
-      writeAsScript(file === worker ? path.join(outdir, 'image-worker.js') : file, text),
+      writeAsScript(file === worker ? path.join(outdir, 'image-worker.js') : file, text, target),
     ),
-    ...Object.entries(launchers).map(([file, source]) => writeLauncher(file, outputOf(source), result.metafile)),
+    ...Object.entries(launchers).map(([file, source]) =>
+      writeLauncher(file, outputOf(source), result.metafile, target),
+    ),
   ]);
   for (const [file, source] of Object.entries(libraries))
     fs.writeFileSync(file, `module.exports = require(${quotedPath(file, outputOf(source))});\n`);
   return result;
 }
 
-async function writeAsScript(file, text) {
+async function writeAsScript(file, text, target) {
   const { code, map } = await transform(text, {
     format: 'cjs',
     platform: 'node',
-    target: FOR_NODE.target,
+    target,
     supported: { 'dynamic-import': false },
     define: { 'import.meta.dirname': '__dirname' },
     minify: true,
@@ -63,7 +66,7 @@ function quotedPath(from, to) {
   return JSON.stringify(`./${path.relative(path.dirname(from), to).replaceAll('\\', '/')}`);
 }
 
-function writeLauncher(outfile, chunk, metafile) {
+function writeLauncher(outfile, chunk, metafile, target) {
   const names = metafile.outputs[chunk].exports.join();
   const contents = `import path from 'node:path';
     import { loadChunk } from './src/store/code-cache';
@@ -72,6 +75,7 @@ function writeLauncher(outfile, chunk, metafile) {
     ...shared,
     stdin: { contents, resolveDir: inRoot() },
     outfile,
+    target,
     format: 'cjs',
     plugins: [builtInsByRequire],
     banner: outfile.endsWith('cli.js') ? { js: '#!/usr/bin/env node' } : {},

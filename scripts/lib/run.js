@@ -2,9 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const ROOT = path.join(import.meta.dirname, '../../');
 export const inRoot = (...parts) => path.join(ROOT, ...parts);
 
 /** A failure whose message says all there is to say, so it is shown without a stack. */

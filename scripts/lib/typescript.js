@@ -1,4 +1,5 @@
-// Node 20 cannot load TypeScript, and the scripts share the tests' fake and driver.
+// The scripts share the tests' fake and driver. Node's own type stripping takes neither parameter properties nor
+// imports without an ending.
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import { inRoot } from './run.js';

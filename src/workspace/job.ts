@@ -37,7 +37,7 @@ export class Job {
   readonly ended: Promise<void>;
   /** It has ended, or moved to the background. */
   readonly released: Promise<void>;
-  private release = (): void => {};
+  private readonly release: () => void;
   private rawTail = '';
   private lastOutput?: string;
   private timer?: NodeJS.Timeout;
@@ -57,10 +57,10 @@ export class Job {
     if (kind !== 'foreground') this.endStrays = shell.disown();
     if (timeoutMs) this.timer = setTimeout(() => this.timeOut(timeoutMs), timeoutMs);
     this.ended = this.follow();
-    this.released = new Promise((resolve, reject) => {
-      this.release = resolve;
-      this.ended.then(resolve, reject);
-    });
+    const { promise, resolve, reject } = Promise.withResolvers<void>();
+    this.released = promise;
+    this.release = resolve;
+    this.ended.then(resolve, reject);
   }
 
   get isRunning(): boolean {

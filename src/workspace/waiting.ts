@@ -5,8 +5,8 @@ export async function unlessAborted<Result>(
   work: PromiseLike<Result>,
   signal: AbortSignal,
 ): Promise<Result | undefined> {
-  let stop = (): void => {};
-  const aborted = new Promise<undefined>((resolve) => (stop = () => resolve(undefined)));
+  const { promise: aborted, resolve } = Promise.withResolvers<undefined>();
+  const stop = (): void => resolve(undefined);
   if (signal.aborted) stop();
   signal.addEventListener('abort', stop);
   return Promise.race([work, aborted]).finally(() => signal.removeEventListener('abort', stop));
@@ -29,7 +29,5 @@ export async function atMost(milliseconds: number, event: Promise<unknown>, stop
 /** Aborts when the time is up, or with `stop`. */
 export function timeLimit(milliseconds: number, stop?: AbortSignal): AbortSignal {
   const timeout = AbortSignal.timeout(milliseconds);
-  // Node 20 collects a timeout that only `AbortSignal.any` holds, and it then never fires. A listener keeps it.
-  timeout.addEventListener('abort', () => {}, { once: true });
   return stop ? AbortSignal.any([stop, timeout]) : timeout;
 }

@@ -102,7 +102,7 @@ describe.each(Object.keys(WAYS))('installed from %s', (way) => {
     fs.writeFileSync(path.join(folder, 'typed.ts'), code);
     const checking = run(
       process.execPath,
-      [inRoot('node_modules/typescript/bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', 'typed.ts'],
+      [inRoot('node_modules/@typescript/native/bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', 'typed.ts'],
       { cwd: folder },
     );
     await expect(checking).rejects.toMatchObject({

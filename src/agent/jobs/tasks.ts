@@ -25,8 +25,8 @@ export function agentTask(name: string, journal: Journal, stop: (name: string) =
   const isRunning = (): boolean => journal.view.status.runningAgents.includes(journal.state.agents.get(name)!.item.id);
   return {
     async read(waitMs, signal) {
-      let unsubscribe = (): void => {};
-      const ended = new Promise<void>((resolve) => (unsubscribe = journal.onEntry(() => !isRunning() && resolve())));
+      const { promise: ended, resolve } = Promise.withResolvers<void>();
+      const unsubscribe = journal.onEntry(() => !isRunning() && resolve());
       await atMost(isRunning() ? waitMs : 0, ended, signal).finally(unsubscribe);
       if (isRunning()) return '[still running]';
       const { text, state } = journal.state.agents.get(name)!.item;

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { assertFitsMessage } from '../../protocol/input';
 import { messageOf } from '../../protocol/wording';
-import { useProxy } from '../proxy';
 import { parseOptions, USAGE, UsageError } from './options';
+import { useProxy } from './proxy';
 
 /** Set by the build. */
 declare const REDLINE_VERSION: string;
@@ -10,7 +10,7 @@ declare const REDLINE_VERSION: string;
 const PIPE_PATIENCE_MS = 3000;
 
 async function main(): Promise<number> {
-  await useProxy(process.env);
+  useProxy(process.env);
   if (process.argv[2] === 'serve') return (await import('../web/serve')).serve(process.argv.slice(3));
   const options = parseOptions(process.argv.slice(2));
   if (options.help || options.version) {

@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import type { LocalDefinition } from '../../context/mcp/definition';
 import { killGroup, watchTagged } from '../../workspace/processes';
 

@@ -18,7 +18,7 @@ async function untilItWorks(action) {
   }
 }
 
-const exactly = (text) => new RegExp(`^\\s*${text.replace(/[^\w\s]/g, '\\$&')}\\s*$`);
+const exactly = (text) => new RegExp(`^\\s*${RegExp.escape(text)}\\s*$`);
 
 export function driveWorkbench(page: Page) {
   const panel = page.frameLocator('iframe.webview[src*="extensionId=redline."]').frameLocator('#active-frame');

@@ -1,5 +1,5 @@
-/** Sends this process's `fetch` through the proxy that the environment names. An editor does that by itself. */
-export async function useProxy(env: NodeJS.ProcessEnv): Promise<void> {
+/** Sends this process's requests through the proxy that the environment names. An editor does that by itself. */
+export function useProxy(env: NodeJS.ProcessEnv): void {
   const httpProxy = env.http_proxy || env.HTTP_PROXY;
   const httpsProxy = env.https_proxy || env.HTTPS_PROXY;
   if (!httpProxy && !httpsProxy) return;
@@ -7,8 +7,10 @@ export async function useProxy(env: NodeJS.ProcessEnv): Promise<void> {
   if (exempt.trim() === '*') return;
   // A proxy cannot reach this machine's own servers.
   const noProxy = `localhost,127.0.0.1,[::1],${exempt}`;
-  const { dispatchThrough } = await import('./proxy-agent');
-  dispatchThrough({ httpProxy: urlOf(httpProxy), httpsProxy: urlOf(httpsProxy), noProxy });
+  // Loaded only now, since most runs have no other use for it.
+  process
+    .getBuiltinModule('node:http')
+    .setGlobalProxyFromEnv({ http_proxy: urlOf(httpProxy), https_proxy: urlOf(httpsProxy), no_proxy: noProxy });
 }
 
 function urlOf(address = ''): string {
