@@ -40,9 +40,9 @@ export class ProcessTransport implements Transport {
     const child = (this.child = spawn(command, args, { cwd: this.place.cwd, env, detached, windowsHide: true }));
     const sweep = watchTagged(`${TAG_VARIABLE}=${tag}`, this.place.env);
     const watchdog = detached && child.pid ? watchGroup(child.pid) : undefined;
-    child.stdin!.on('error', () => {});
-    child.stdout!.on('data', (chunk: Buffer) => this.receive(chunk));
-    child.stderr!.setEncoding('utf8').on('data', this.place.onStderr);
+    child.stdin.on('error', () => {});
+    child.stdout.on('data', (chunk: Buffer) => this.receive(chunk));
+    child.stderr.setEncoding('utf8').on('data', this.place.onStderr);
     const drained = new Promise((resolve) => child.once('close', resolve));
     this.gone = this.whenEnded(child, env).then(async () => {
       watchdog?.stdin?.destroy();
