@@ -16,6 +16,10 @@ const machine = {
 };
 const node = { regex: '^node:', message: 'This code also runs in a browser.' };
 const toolkit = { regex: '^@vscode/webview-ui-toolkit', message: 'Use webview/controls.tsx.' };
+const unawaitedProperty = {
+  selector: "ExpressionStatement > CallExpression[callee.object.name='fc']",
+  message: 'Await it, or the test passes before the property has run.',
+};
 
 const layer = (files, ...patterns) => ({
   files: [files],
@@ -33,7 +37,11 @@ export default defineConfig(
   { ignores: ['dist', '.cache', '.vscode-test'] },
   js.configs.recommended,
   { files: ['scripts/**', 'test/**', '*.js'], languageOptions: { globals: globals.node } },
-  { files: ['test/**/*.ts'], extends: [typescript.configs.recommended] },
+  {
+    files: ['test/**/*.ts'],
+    extends: [typescript.configs.recommended],
+    rules: { 'no-restricted-syntax': ['error', unawaitedProperty] },
+  },
   {
     files: ['src/**/*.ts', 'webview/**/*.{ts,tsx}'],
     extends: [typescript.configs.recommendedTypeChecked],

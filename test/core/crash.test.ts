@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { call, say, think } from '../fake/server';
 import { eventually, startProject } from '../support/agent';
@@ -27,7 +27,7 @@ test(
       fakeOptions: { otherwise: () => (finishing ? 'Resumed.' : work()) },
     });
 
-    const points = fc.sample(fc.record({ requests: fc.integer({ min: 1, max: 2 }), ms: fc.nat(150) }), {
+    const points = await fc.sample(fc.record({ requests: fc.integer({ min: 1, max: 2 }), ms: fc.nat(150) }), {
       seed: 5,
       numRuns: 20,
     });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { call, say, think } from '../fake/server';
 import { startAgent } from '../support/agent';
@@ -120,7 +120,7 @@ test.each(Array.from({ length: 1000 / GROUP }, (_, seed) => seed))(
   `${GROUP} interleavings of faults, interrupts, rewinds, compactions and restarts get no 400 and lose no message (seed %i)`,
   { timeout: 120_000 },
   async (seed) => {
-    const plays = fc.sample(interleaving, { seed, numRuns: GROUP, unbiased: true }).map((sample) =>
+    const plays = (await fc.sample(interleaving, { seed, numRuns: GROUP, unbiased: true })).map((sample) =>
       play(sample).then(
         () => [],
         (error) => `${JSON.stringify(sample)}: ${error.message}`,

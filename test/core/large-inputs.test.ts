@@ -1,6 +1,6 @@
 // The paths that only large inputs take give the same results as the others.
 import fs from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { replaceText } from '../../src/tools/text/replace';
 import { toMarkdown } from '../../src/tools/web/markdown';
@@ -11,10 +11,10 @@ import { edit, read, startTools } from '../support/tools';
 const many = (count, each) => Array.from({ length: count }, (_, n) => each(n));
 const never = new AbortController().signal;
 
-test('the hunks between two long, shuffled texts lead from one to the other', () => {
+test('the hunks between two long, shuffled texts lead from one to the other', async () => {
   const line = fc.oneof(fc.nat(5), fc.nat(2000)).map((n) => `${n}\n`);
   const lines = fc.array(line, { minLength: 600, maxLength: 900 });
-  fc.assert(
+  await fc.assert(
     fc.property(lines, lines, (before, after) => applyHunks(before, hunksBetween(before, after)) === after.join('')),
     { seed: 1, numRuns: 20 },
   );

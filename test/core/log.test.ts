@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applySplice, spliceBetween } from '../../src/store/splice';
 import { call, think } from '../fake/server';
@@ -102,9 +102,9 @@ test('an id cannot lead out of the store', async () => {
   await expect((await startAgent()).open('../../x')).rejects.toThrow(/not a conversation id/);
 });
 
-test('a splice survives JSON and rebuilds the text', () => {
+test('a splice survives JSON and rebuilds the text', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'b', '\n', '😀', '😁') });
-  fc.assert(
+  await fc.assert(
     fc.property(
       text,
       text,

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startAgent } from '../../support/agent';
 import { openDesk } from './support';
@@ -92,7 +92,7 @@ test('what was compacted is shown, and only its summary is sent', async () => {
 test('whichever lines are lost or doubled, the copy is a valid history', { timeout: 120_000 }, async () => {
   const redline = await startAgent();
   const counts = fc.array(fc.constantFrom(0, 1, 1, 2), { minLength: COMPACTED.length, maxLength: COMPACTED.length });
-  for (const [run, times] of fc.sample(counts, { seed: 5, numRuns: 20 }).entries()) {
+  for (const [run, times] of (await fc.sample(counts, { seed: 5, numRuns: 20 })).entries()) {
     const records = COMPACTED.flatMap((record, index) => Array(times[index]).fill(record)).slice(0, 12 + run);
     writeTranscript(redline, `run${run}`, [...records, line('user', 'end', 'lost', 'Last words')]);
     const copy = await redline.open(await redline.agent.library.resolve(`run${run}`));

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compare } from '../../../src/workspace/comparison';
 import { edit, move, read, remove, startTools, write } from '../../support/tools';
@@ -15,8 +15,8 @@ test('hunks decided in any order give exactly what was shown, and rejecting all 
   await redline.turn();
   const { review } = redline.conversation;
   const path = redline.at('f');
-  const choices = fc.infiniteStream(fc.tuple(fc.nat(), fc.boolean()));
-  const property = fc.asyncProperty(
+  const choices = fc.iterator(fc.tuple(fc.nat(), fc.boolean()), { minLength: Infinity });
+  const property = fc.property(
     text,
     text,
     choices,
@@ -43,13 +43,13 @@ test('hunks decided in any order give exactly what was shown, and rejecting all 
   await fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
-test('a merge never drops a line that the user added', () => {
+test('a merge never drops a line that the user added', async () => {
   const property = fc.property(text, text, fc.nat(), (base, proposed, position) => {
     const lines = base.split(/(?<=\n)/);
     const { merged } = compare({ base, proposed }, lines.toSpliced(position % lines.length, 0, 'mine\n').join(''));
     expect(plainLines(merged).filter((row) => row.includes('mine'))).toEqual(['mine']);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test('any run of writes, moves and deletions, accepted in any order, gives the files that the model saw', async () => {
@@ -59,7 +59,7 @@ test('any run of writes, moves and deletions, accepted in any order, gives the f
     minLength: 4,
     maxLength: 10,
   });
-  const property = fc.asyncProperty(steps, fc.nat(), async (plan, order) => {
+  const property = fc.property(steps, fc.nat(), async (plan, order) => {
     const expected = { a: 'A', b: 'B' };
     for (const file of fs.readdirSync(redline.root)) fs.rmSync(redline.at(file));
     for (const [file, content] of Object.entries(expected)) redline.write(file, content);
@@ -90,8 +90,8 @@ test('a file of 50,000 lines keeps each of its 5,000 hunks through a merge', asy
   expect(redline.read('big') === withMine(big.replaceAll('old(', 'new('))).toBe(true);
 });
 
-test('a large file of nothing but repeated lines is merged', () => {
-  const lines = fc.sample(fc.constantFrom('{\n', 'a\n', '}\n', '\n'), { seed: 1, numRuns: 50_000 });
+test('a large file of nothing but repeated lines is merged', async () => {
+  const lines = await fc.sample(fc.constantFrom('{\n', 'a\n', '}\n', '\n'), { seed: 1, numRuns: 50_000 });
   const [base, proposed] = [lines, lines.map((row, n) => (n % 100 === 50 ? '}\n' : row))].map((rows) => rows.join(''));
   const { merged, collisions } = compare({ base, proposed }, `mine\n${base}mine\n`);
   expect([merged === `mine\n${proposed}mine\n`, collisions]).toEqual([true, []]);

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { NO_EDITOR } from '../../../src/workspace/editor';
 import { think } from '../../fake/server';
@@ -230,5 +230,5 @@ test("whoever changes which lines in whatever order, a rewind takes out the agen
     await redline.rewind(start);
     expect(redline.read(name)).toBe(expected);
   };
-  await fc.assert(fc.asyncProperty(steps, fc.nat(2), check), { seed: 7, numRuns: 12 });
+  await fc.assert(fc.property(steps, fc.nat(2), check), { seed: 7, numRuns: 12 });
 });

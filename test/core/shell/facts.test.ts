@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { isReadOnly, makeProject } from './project';
 
@@ -183,7 +183,7 @@ test('any text has facts', async () => {
     '\n',
   );
   await fc.assert(
-    fc.asyncProperty(fc.array(token, { maxLength: 20, size: 'max' }), async (tokens) => {
+    fc.property(fc.array(token, { maxLength: 20, size: 'max' }), async (tokens) => {
       expect((await analyse(tokens.join(''))).parts).not.toEqual([]);
     }),
     { seed: 4, numRuns: 2000 },

@@ -1,5 +1,5 @@
 // The analysis against bash itself: every command here really runs, in a scratch folder.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { CHANGE_FILES, CHANGE_MORE, EVERYDAY, INTERPRETED, RUN_MARKER, SHOW_SECRETS } from './commands';
 import { isReadOnly, makeProject, SECRETS } from './project';
@@ -127,7 +127,7 @@ test('commands composed at random do no more than their facts admit', { timeout:
   });
   let judged = 0;
   await fc.assert(
-    fc.asyncProperty(command, async (text) => {
+    fc.property(command, async (text) => {
       const result = await project.run(text);
       if (!result.facts.unclear && result.facts.parts.every(({ effect }) => effect !== 'unknown')) judged++;
       expect(project.surprises(result)).toEqual([]);

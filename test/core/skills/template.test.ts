@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fillSkill } from '../../../src/context/skills/template';
 
@@ -33,9 +33,9 @@ test.each(['echo "$(cat $0)"', 'sh -c "echo $0"', 'eval echo $0', 'cat <<E\n$0\n
   },
 );
 
-test('bash gets any argument as text, whichever quotes are open', () => {
+test('bash gets any argument as text, whichever quotes are open', async () => {
   const unit = fc.constantFrom(...`'"\\$;|&<>(){}*?!#~=\`\n a`, '$(echo x)');
-  const values = fc.sample(fc.string({ unit, minLength: 1 }), { seed: 1, numRuns: 200 });
+  const values = await fc.sample(fc.string({ unit, minLength: 1 }), { seed: 1, numRuns: 200 });
   const script = values.map((value) => {
     const body = `!\`printf '%s\\0' $\{V} "it's $\{V}" '"$\{V}' "a"'b'$\{V}\``;
     return fillSkill(body, { argument: '', argumentNames: [], variables: { V: value } })[1]['command'];

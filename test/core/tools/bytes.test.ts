@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { buildSync } from 'esbuild';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { replaceText } from '../../../src/tools/text/replace';
@@ -134,7 +134,7 @@ test('a miss in a file with lone carriage returns names that cause', () => {
   expect(() => replaceText('a\rb\r', 'a\nb', 'c', false)).toThrow('lone carriage return');
 });
 
-test('an edit changes no character outside its match', () => {
+test('an edit changes no character outside its match', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', ' ', '\t', '\n', '\r\n', 'é', nfd('ệ'), '’', '😀', '$&') });
   const asModelsWrite = (part) => part.normalize().replaceAll('\r\n', '\n');
   const property = fc.property(text, text, text, text, (head, middle, tail, added) => {
@@ -148,12 +148,12 @@ test('an edit changes no character outside its match', () => {
     expect(result).toBe(head + inside + tail);
     expect(asModelsWrite(inside)).toBe(`[${asModelsWrite(added)}]`);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test('any bytes decode to a text that encodes back to them', async () => {
   const start = fc.constantFrom([], [0xff, 0xfe], [0xfe, 0xff], [0xef, 0xbb, 0xbf]);
-  const property = fc.asyncProperty(
+  const property = fc.property(
     start,
     fc.uint8Array(),
     fc.constantFrom(undefined, 'shiftjis', 'gbk'),
