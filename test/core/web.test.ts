@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { call, say } from '../fake/server';
 import { eventually, startAgent } from '../support/agent';
 
-async function startSite() {
+async function startSite(pages = {}) {
   const asked = [];
   const server = http.createServer(({ url, headers }, response) => {
     asked.push({ url, headers });
@@ -28,6 +28,7 @@ async function startSite() {
       '/zip': () => send('application/zip', 'PK'),
       '/silent': () => {},
     };
+    if (pages[url]) return send(...pages[url]);
     (routes[url] ?? (() => response.writeHead(404).end()))();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -70,6 +71,24 @@ describe('WebFetch', () => {
     await turn(made);
     expect(fake.resultOf(made).text).toMatch(expected);
     expect(asked.filter(({ url }) => url !== path)).toEqual([]);
+  });
+
+  const META = '<meta charset="iso-8859-1"> café';
+  const XML = '<?xml version="1.0" encoding="ISO-8859-2"?><a>';
+  test.each([
+    ['Markdown that quotes a meta tag', 'text/markdown', Buffer.from(META), META],
+    ['JSON that quotes one', 'application/json', Buffer.from(`["<meta charset=koi8-r> é"]`), 'koi8-r> é"]'],
+    ['XML that declares its encoding', 'application/xml', Buffer.from(`${XML}\xb3</a>`, 'latin1'), '<a>ł</a>'],
+    ['an old page that declares none', 'text/html', Buffer.from('<p>\x93caf\xe9\x94</p>', 'latin1'), '“café”'],
+    ['UTF-8 with a damaged byte', 'text/plain', Buffer.from('caf\xc3\xa9 \xff', 'latin1'), 'café \ufffd'],
+    ['Korean as Windows writes it', 'text/plain; charset=euc-kr', Buffer.from('c7d18c63', 'hex'), '한똠'],
+    ['UTF-16 with its mark', 'text/plain', Buffer.from('\ufeffcafé', 'utf16le'), '\ncafé\n'],
+    ['a page whose type is malformed', 'text', Buffer.from('café'), '\ncafé\n'],
+  ])('it reads %s', async (_, type, bytes, expected) => {
+    const made = (await startSite({ '/text': [type, bytes] })).fetching('/text');
+    const { turn, fake } = await startAgent({ settings });
+    await turn(made);
+    expect(fake.resultOf(made).text).toContain(expected);
   });
 
   test('Stop ends a fetch that gets no answer', async () => {

@@ -1,7 +1,7 @@
-import sniffEncoding from 'html-encoding-sniffer';
 import { MIMEType } from 'node:util';
 import { messageOf } from '../../protocol/wording';
 import { webAddress } from './address';
+import { decodePage } from './decoding';
 import { toMarkdown } from './markdown';
 
 export type Page = { url: URL; text: string } | { redirectsTo: URL };
@@ -38,7 +38,7 @@ export async function fetchPage(start: URL, wanted: number, stop: AbortSignal): 
 }
 
 async function textOf(response: Response, wanted: number, signal: AbortSignal): Promise<string> {
-  const type = new MIMEType(response.headers.get('content-type')?.split(',')[0] ?? 'text/plain');
+  const type = typeOf(response);
   if (!/^text\/|json|xml|javascript|yaml/.test(type.essence)) {
     await response.body?.cancel();
     throw new Error(`It is ${type.essence}, not text. Download it with Bash, and Read it`);
@@ -49,10 +49,14 @@ async function textOf(response: Response, wanted: number, signal: AbortSignal): 
     if ((size += chunk.length) > MAX_BYTES) throw new Error(`It is larger than ${MAX_BYTES / 2 ** 20} MB`);
     chunks.push(chunk);
   }
-  const bytes = Buffer.concat(chunks);
-  const label = type.params.get('charset') ?? undefined;
-  const text = new TextDecoder(
-    sniffEncoding(bytes, { transportLayerEncodingLabel: label, defaultEncoding: 'UTF-8' }),
-  ).decode(bytes);
+  const text = await decodePage(Buffer.concat(chunks), type);
   return type.essence.includes('html') ? toMarkdown(text, wanted, signal) : text;
+}
+
+function typeOf(response: Response): MIMEType {
+  try {
+    return new MIMEType(response.headers.get('content-type')?.split(',')[0] ?? '');
+  } catch {
+    return new MIMEType('text/plain'); // The server names none, or one that is no type.
+  }
 }
