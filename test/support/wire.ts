@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
-import https from 'node:https';
+import http2 from 'node:http2';
 import net from 'node:net';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -38,7 +38,9 @@ export async function startServer({ pages = {}, replies = [], tls = undefined } 
     const stop = content.some((block) => block.type === 'tool_use') ? 'tool_use' : 'end_turn';
     await streamReply(response, { content, stop, model: 'any', usage: { input_tokens: 100 } });
   };
-  const { port, close } = await listen(tls ? https.createServer(tls, respond) : http.createServer(respond));
+  // Like the real service, it offers HTTP/2.
+  const server = tls ? http2.createSecureServer({ ...tls, allowHTTP1: true }, respond) : http.createServer(respond);
+  const { port, close } = await listen(server);
   const posts = () => seen.filter(({ method }) => method === 'POST');
   return { port, url: `http://127.0.0.1:${port}`, seen, posts, replies, close };
 }
@@ -49,6 +51,7 @@ export const BEHIND_PROXY = '127.0.0.2';
 /** Whatever host it is asked for, it connects to that port of 127.0.0.1. */
 export async function startProxy() {
   const asked = [];
+  const tunnels = [];
   const server = http.createServer((request, response) => {
     const { host, port, pathname } = new URL(request.url);
     asked.push(host);
@@ -63,12 +66,15 @@ export async function startProxy() {
     const onward = net.connect(Number(request.url.split(':').at(-1)), '127.0.0.1', () => {
       client.write('HTTP/1.1 200 OK\r\n\r\n');
       client.pipe(onward).pipe(client);
+      tunnels.push(client, onward);
     });
     onward.on('error', () => client.destroy());
     client.on('error', () => onward.destroy());
   });
   const { port, close } = await listen(server);
-  return { url: `http://127.0.0.1:${port}`, asked, close };
+  /** As after a change of network, the tunnels that are open carry nothing more, and nobody is told. */
+  const silence = () => tunnels.forEach((socket) => socket.unpipe());
+  return { url: `http://127.0.0.1:${port}`, asked, silence, close };
 }
 
 /** A new authority, and a certificate from it for `BEHIND_PROXY`. */

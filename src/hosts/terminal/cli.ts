@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { assertFitsMessage } from '../../protocol/input';
 import { messageOf } from '../../protocol/wording';
+import { keepToHttp1 } from './http1';
 import { parseOptions, USAGE, UsageError } from './options';
 import { useProxy } from './proxy';
 
@@ -11,6 +12,7 @@ const PIPE_PATIENCE_MS = 3000;
 
 async function main(): Promise<number> {
   useProxy(process.env);
+  keepToHttp1();
   if (process.argv[2] === 'serve') return (await import('../web/serve')).serve(process.argv.slice(3));
   const options = parseOptions(process.argv.slice(2));
   if (options.help || options.version) {

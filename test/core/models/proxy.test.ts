@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { call } from '../../fake/server';
+import { call, say } from '../../fake/server';
+import { streamReply } from '../../fake/stream';
 import { eventually, startProject } from '../../support/agent';
 import { runCommand, startCommand } from '../../support/command';
 import { startTerminal } from '../../support/terminal';
@@ -45,6 +46,19 @@ test('the terminal chat goes through the proxy too', async () => {
   const terminal = await startTerminal(project, ['Go'], { ...env, ANTHROPIC_BASE_URL: model.url });
   await terminal.shows('Hello.');
   expect(proxy.asked).toContain(model.host);
+});
+
+test('after Stop, the next message does not wait on a connection that has gone silent', async () => {
+  const { project, proxy, behind, env } = await company();
+  const unfinished = { content: [say('Thinking it over')], fault: 'stall', model: 'any', usage: {} };
+  const model = await behind({ replies: [(response) => streamReply(response, unfinished)] });
+  const terminal = await startTerminal(project, ['Go'], { ...env, ANTHROPIC_BASE_URL: model.url });
+  await terminal.shows('Thinking it over');
+  proxy.silence();
+  terminal.press('Escape');
+  await terminal.shows('Stopped.');
+  terminal.send('Again');
+  await terminal.shows('Hello.');
 });
 
 test('an unknown authority is refused, and this machine and NO_PROXY are reached directly', async () => {
