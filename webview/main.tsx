@@ -16,6 +16,7 @@ import { showHistory } from './history/history';
 import { receiveInspection } from './inspector/state';
 import { onKeys } from './keys';
 import { catchLostFocus } from './lost-focus';
+import { catchReturningFocus } from './returning-focus';
 import { onIdleEscape, showRewind } from './rewind/opening';
 import { shownScreen } from './screen';
 import { conversationId, fold, hasAllItems, panel, working } from './state';
@@ -79,6 +80,7 @@ function applyFontSize(): void {
 effect(applyFontSize);
 render(<App />, document.getElementById('root')!);
 catchLostFocus();
+catchReturningFocus();
 listenForStops();
 listen((events) => batch(() => receive(events)));
 window.addEventListener('focus', onFocus);

@@ -37,3 +37,32 @@ test('a conversation in a tab calls for the user when hidden, and comes back aft
   await editor.send('/export');
   await eventually(async () => expect(await editor.editorText()).toContain('# make a file'));
 });
+
+test('coming back to a chat in a tab, typing goes on where it was, and a click can still select', async () => {
+  const editor = await startEditor({ files: { 'a.txt': 'one\n' }, script: ['Selectable.'] });
+  const { page, panel } = editor;
+  await editor.command('Redline: New Conversation in a Tab');
+  await editor.messageFocused();
+  await editor.send('hi');
+  await editor.sees('Selectable.');
+  const leaveAndReturn = async () => {
+    await editor.openFile('a.txt');
+    await page.locator('.part.editor .tab').getByText('hi', { exact: true }).click();
+  };
+
+  await editor.type('half a ');
+  await leaveAndReturn();
+  await editor.messageFocused();
+  await editor.type('thought');
+  expect(await editor.message.inputValue()).toBe('half a thought');
+
+  await editor.press('Control+f');
+  const find = panel.getByRole('textbox', { name: 'Find in conversation' }).and(panel.locator(':focus'));
+  await find.waitFor();
+  await leaveAndReturn();
+  await find.waitFor();
+
+  await page.locator('.explorer-folders-view').click();
+  await editor.transcript.getByText('Selectable.').dblclick({ position: { x: 10, y: 8 } });
+  expect(await editor.transcript.evaluate(() => getSelection().toString())).toBe('Selectable');
+});
