@@ -26,6 +26,8 @@ test('a running command can be moved or ended, and background work is listed abo
   await button('End this command').click();
   await shows('Carried on.');
   await button('Stop Dev server').click();
+  await page.setViewportSize({ width: 250, height: 700 });
+  expect(await list.getByText(/\d:\d\d/).evaluate((due) => due.scrollWidth - due.clientWidth)).toBe(0);
   await button('Cancel Check the build').click();
   await list.waitFor({ state: 'detached' });
 });

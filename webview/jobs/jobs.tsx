@@ -46,7 +46,8 @@ function JobRow({ job: { id, kind, label, text, tail, dueAt } }: { job: JobInfo 
       <div class="line faint">
         <Twistie open={open} onToggle={setOpen}>
           <Icon name={ICONS[kind]!} />
-          <span class="clipped">{label}</span> <span class="tool-brief clipped">{due ?? lines.at(-1)}</span>
+          <span class="clipped">{label}</span>{' '}
+          <span class={`tool-brief ${due ? 'due' : 'clipped'}`}>{due ?? lines.at(-1)}</span>
         </Twistie>
         <IconButton
           icon={due ? 'close' : 'debug-stop'}
