@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import * as z from 'zod';
+import { messageOf } from '../protocol/wording';
 import { readAbout } from './about';
 import { LOG_VERSION, type Entry, type Fact, type Header } from './entries';
 import { LoggedImages } from './images';
@@ -78,8 +79,13 @@ export class ConversationLog {
   }
 
   create(folder: string, title: string): void {
-    fs.mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
-    this.takeOver();
+    try {
+      fs.mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
+      this.takeOver();
+    } catch (error) {
+      const advice = 'Make that folder writable, or set REDLINE_HOME to one that is.';
+      throw new Error(`The conversation cannot be saved: ${messageOf(error)}. ${advice}`, { cause: error });
+    }
     this.writeLine(headerFor(folder, title));
   }
 

@@ -97,3 +97,10 @@ test('an interrupt ends the request, and the conversation can go on', async () =
   expect((await runCommand(project, ['-pc', 'Second'])).stdout).toBe('Whole.\n');
   expect(project.fake.whole()).toContain('First');
 });
+
+test('a home that cannot be written is named with the way out, and nothing is sent', async () => {
+  const project = await startProject({ files: { taken: '' } });
+  const { code, stderr } = await runCommand(project, ['-p', 'Go'], { env: { REDLINE_HOME: project.at('taken') } });
+  expect(stderr).toMatch(/^redline: The conversation cannot be saved: .*taken.*set REDLINE_HOME/);
+  expect([code, project.fake.requests]).toEqual([1, []]);
+});
