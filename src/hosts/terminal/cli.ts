@@ -1,9 +1,7 @@
 import fs from 'node:fs';
 import { assertFitsMessage } from '../../protocol/input';
 import { messageOf } from '../../protocol/wording';
-import { keepToHttp1 } from './http1';
 import { parseOptions, USAGE, UsageError } from './options';
-import { useProxy } from './proxy';
 
 /** Set by the build. */
 declare const REDLINE_VERSION: string;
@@ -11,15 +9,17 @@ declare const REDLINE_VERSION: string;
 const PIPE_PATIENCE_MS = 3000;
 
 async function main(): Promise<number> {
-  useProxy(process.env);
-  keepToHttp1();
-  if (process.argv[2] === 'serve') return (await import('../web/serve')).serve(process.argv.slice(3));
+  if (process.argv[2] === 'serve') {
+    await setUpNetwork();
+    return (await import('../web/serve')).serve(process.argv.slice(3));
+  }
   const options = parseOptions(process.argv.slice(2));
   if (options.help || options.version) {
     process.stdout.write(options.help ? USAGE : `${REDLINE_VERSION}\n`);
     return 0;
   }
   if (options.list) return (await import('./list')).listConversations(options);
+  await setUpNetwork();
   if (!options.print) {
     if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb')
       throw new UsageError('The chat needs a terminal. In a pipe or a script, give -p and a message.');
@@ -29,6 +29,10 @@ async function main(): Promise<number> {
   const text = [options.prompt, piped].filter((part) => part.trim()).join('\n\n');
   if (!text) throw new UsageError('The message is empty. Give it as an argument, or pipe it in.');
   return runHeadless(options, text);
+}
+
+async function setUpNetwork(): Promise<void> {
+  (await import('./network')).setUpFetch(process.env);
 }
 
 async function readPipedInput(hasPrompt: boolean): Promise<string> {
