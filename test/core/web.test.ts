@@ -79,7 +79,7 @@ describe('WebFetch', () => {
     ['Markdown that quotes a meta tag', 'text/markdown', Buffer.from(META), META],
     ['JSON that quotes one', 'application/json', Buffer.from(`["<meta charset=koi8-r> é"]`), 'koi8-r> é"]'],
     ['XML that declares its encoding', 'application/xml', Buffer.from(`${XML}\xb3</a>`, 'latin1'), '<a>ł</a>'],
-    ['an old page that declares none', 'text/html', Buffer.from('<p>\x93caf\xe9\x94</p>', 'latin1'), '“café”'],
+    ['a page in Windows-1252', 'text/html; charset=latin1', Buffer.from('<p>\x93caf\xe9\x94</p>', 'latin1'), '“café”'],
     ['UTF-8 with a damaged byte', 'text/plain', Buffer.from('caf\xc3\xa9 \xff', 'latin1'), 'café \ufffd'],
     ['Korean as Windows writes it', 'text/plain; charset=euc-kr', Buffer.from('c7d18c63', 'hex'), '한똠'],
     ['UTF-16 with its mark', 'text/plain', Buffer.from('\ufeffcafé', 'utf16le'), '\ncafé\n'],

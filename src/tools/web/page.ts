@@ -1,7 +1,8 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import sniffEncoding from 'html-encoding-sniffer';
 import { MIMEType } from 'node:util';
 import { messageOf } from '../../protocol/wording';
 import { webAddress } from './address';
-import { decodePage } from './decoding';
 import { toMarkdown } from './markdown';
 
 export type Page = { url: URL; text: string } | { redirectsTo: URL };
@@ -49,8 +50,12 @@ async function textOf(response: Response, wanted: number, signal: AbortSignal): 
     if ((size += chunk.length) > MAX_BYTES) throw new Error(`It is larger than ${MAX_BYTES / 2 ** 20} MB`);
     chunks.push(chunk);
   }
-  const text = await decodePage(Buffer.concat(chunks), type);
-  return type.essence.includes('html') ? toMarkdown(text, wanted, signal) : text;
+  const bytes = Buffer.concat(chunks);
+  const isHtml = type.essence.includes('html');
+  // Only in HTML does a <meta> speak of the page itself. Elsewhere it is an example, or data.
+  const hints = { transportLayerEncodingLabel: type.params.get('charset') ?? undefined, xml: !isHtml };
+  const text = legacyHookDecode(bytes, sniffEncoding(bytes, { ...hints, defaultEncoding: 'UTF-8' }));
+  return isHtml ? toMarkdown(text, wanted, signal) : text;
 }
 
 function typeOf(response: Response): MIMEType {
