@@ -10,6 +10,8 @@ import { defineTool, type Tool } from './tool';
 
 const DEFAULT_ROWS = 250;
 const MAX_CHARACTERS = 50_000;
+/** Such a character, or an escape that may stand for one. */
+const BEYOND_ASCII = /\P{ASCII}|\\[pPuUx]/u;
 
 const count = z.int().nonnegative().optional();
 const schema = z.object({
@@ -48,7 +50,11 @@ export function grepTool(workspace: Workspace): Tool {
         subject: input.path ? `${input.pattern} in ${paths.label(targets[0]!.real)}` : input.pattern,
         access: { reads: targets },
         async run({ signal, mayReveal }) {
-          const options = { namesOnly: mode === 'files_with_matches', signal };
+          const options = {
+            namesOnly: mode === 'files_with_matches',
+            beyondAscii: BEYOND_ASCII.test(input.pattern),
+            signal,
+          };
           const results = await Promise.all(targets.map(({ real }) => search.run(ripgrepArgs(input), real, options)));
           const found = results.flatMap((result) => result.lines);
           const isNamed = (file: string): boolean => targets.some((target) => target.real === file);

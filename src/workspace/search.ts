@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { filterWithPauses, mapWithPauses } from '../store/breathe';
 import type { ChangeSet } from './change-set';
-import { statOf } from './disk';
+import { MAX_FILE_BYTES, statOf } from './disk';
 import { repositoryOf } from './git';
 import type { LiveFiles } from './live-files';
 import { isInside } from './paths';
@@ -25,13 +25,17 @@ export interface SearchResult {
 export interface SearchOptions {
   /** `--files` and `--files-with-matches` print names and nothing else. */
   namesOnly: boolean;
+  /** The pattern names characters outside ASCII, which ripgrep finds only in Unicode files. */
+  beyondAscii?: boolean;
   signal: AbortSignal;
 }
 
 const MAX_OUTPUT_CHARACTERS = 32 * 1024 * 1024;
 const COMMON_ARGS = ['--no-config', '--hidden', '--null', '--color=never', '--no-messages'];
+/** A dot matches only sound UTF-8. */
+const NOT_UTF8_ARGS = ['--files-with-matches', '--invert-match', '--regexp=^.*$'];
 
-/** ripgrep over the one view of the files: staged edits and unsaved buffers stand in for what the disk holds. */
+/** ripgrep over the one view of the files: staged edits, unsaved buffers and decoded text stand in for the disk's bytes. */
 export class Search {
   private program?: string;
 
@@ -57,13 +61,22 @@ export class Search {
     const [folder, name] = isFile ? [path.dirname(target), `./${path.basename(target)}`] : [target, '.'];
     // Inside a repository this flag would also apply .gitignore files from above it, such as one in the home folder.
     const ignoring = repositoryOf(folder) ? [] : ['--no-require-git'];
-    const nothing = { lines: [], cutShort: false };
-    const [saved, unsaved] = await Promise.all([
-      stats ? this.searchIn(folder, folder, [...args, ...ignoring, '--glob=!.git', '--', name], options) : nothing,
-      overlaid.size > 0 ? this.searchCopies([...overlaid], folder, [...args, '--', '.'], options) : nothing,
+    const onDisk = (flags: string[], namesOnly: boolean): Promise<SearchResult> =>
+      this.searchIn(folder, folder, [...flags, ...ignoring, '--glob=!.git', '--', name], { ...options, namesOnly });
+    const nothing: SearchResult = { lines: [], cutShort: false };
+    const [saved, notUtf8] = await Promise.all([
+      stats ? onDisk(args, options.namesOnly) : nothing,
+      stats && options.beyondAscii ? onDisk(NOT_UTF8_ARGS, true) : nothing,
     ]);
-    const lines = (await filterWithPauses(saved.lines, (line) => !overlaid.has(line.path))).concat(unsaved.lines);
-    return { lines, cutShort: saved.cutShort || unsaved.cutShort };
+    const garbled = saved.lines.filter((line) => line.rest.includes('\ufffd'));
+    const misread = [...new Set([...notUtf8.lines, ...garbled].map((line) => line.path))].filter(isReadable);
+    const copied = new Set([...overlaid, ...misread]);
+    const copies =
+      copied.size > 0 ? await this.searchCopies([...copied], folder, [...args, '--', '.'], options) : nothing;
+    // A match on disk that the decoded copy lacks still counts: the file may be UTF-8 with a damaged byte.
+    const replaced = overlaid.union(new Set(copies.lines.map((line) => line.path)));
+    const lines = (await filterWithPauses(saved.lines, (line) => !replaced.has(line.path))).concat(copies.lines);
+    return { lines, cutShort: saved.cutShort || copies.cutShort };
   }
 
   private overlaidIn(target: string): Set<string> {
@@ -122,6 +135,10 @@ export class Search {
     });
     return { lines, cutShort: child.killed };
   }
+}
+
+function isReadable(file: string): boolean {
+  return (statOf(file)?.size ?? Infinity) <= MAX_FILE_BYTES;
 }
 
 /** A name ends with NUL, because it may hold a line break. Only the notice about a binary file does without. */
