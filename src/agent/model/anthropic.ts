@@ -2,7 +2,8 @@ import type Anthropic from '@anthropic-ai/sdk';
 // The client without its hundreds of resources, which halves what is loaded before the first request.
 import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
 import { modelInfo, type ModelInfo } from '../../protocol/models';
-import { jsonOf, parametersOf } from './body';
+import { parametersOf } from './body';
+import { jsonOf } from './body-json';
 import { headersFrom, type Connection } from './connection';
 import { toModelError } from './errors';
 import type { Model, ModelRequest } from './model';
@@ -13,7 +14,7 @@ const IDLE_TIMEOUT_MS = 120_000;
 const GREETING_TIMEOUT_MS = 10_000;
 
 /** How one provider wants a request written. */
-export type Dialect = (request: ModelRequest) => { info: ModelInfo; body: Buffer | object };
+export type Dialect = (request: ModelRequest) => { info: ModelInfo; body: Blob | Buffer | object };
 
 type CommonOptions = Pick<
   ClientOptions,
@@ -72,7 +73,7 @@ export function modelThrough(
         // Raw events, because the SDK's helper makes a cut-off tool input look whole.
         const events = await client.post<AsyncIterable<Anthropic.RawMessageStreamEvent>>('/v1/messages', {
           body,
-          headers: Buffer.isBuffer(body) ? { 'content-type': 'application/json' } : undefined,
+          headers: body instanceof Blob || Buffer.isBuffer(body) ? { 'content-type': 'application/json' } : undefined,
           stream: true,
           signal,
         });

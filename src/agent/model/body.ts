@@ -6,8 +6,6 @@ import type { ModelRequest } from './model';
 const MAX_OUTPUT_TOKENS = 64_000;
 const THINKING_BUDGET_TOKENS = 16_000;
 
-const serialised = new WeakMap<Anthropic.MessageParam, Buffer>();
-
 export function parametersOf(request: ModelRequest, info: ModelInfo): Anthropic.MessageCreateParamsStreaming {
   const { effort, system, tools, messages, cacheLifetime } = info.noDeferral ? withoutDeferral(request) : request;
   const cache = cacheLifetime && ({ type: 'ephemeral', ttl: cacheLifetime === '1h' ? '1h' : undefined } as const);
@@ -25,16 +23,4 @@ export function parametersOf(request: ModelRequest, info: ModelInfo): Anthropic.
     ...(info.thinking === 'budget' && { thinking: { type: 'enabled', budget_tokens: THINKING_BUDGET_TOKENS } }),
     ...(effort && info.efforts.includes(effort) && { output_config: { effort } }),
   };
-}
-
-/** Serialises each message once, so that a step costs little more in a long conversation than in a short one. */
-export function jsonOf({ messages, ...rest }: Anthropic.MessageCreateParamsStreaming): Buffer {
-  // The history still adds to what follows the last reply.
-  const settled = messages.findLastIndex((message) => message.role === 'assistant');
-  const parts = messages.map((message, index) => {
-    const bytes = serialised.get(message) ?? Buffer.from(`${index > 0 ? ',' : ''}${JSON.stringify(message)}`);
-    if (index <= settled) serialised.set(message, bytes);
-    return bytes;
-  });
-  return Buffer.concat([Buffer.from(`${JSON.stringify(rest).slice(0, -1)},"messages":[`), ...parts, Buffer.from(']}')]);
 }
