@@ -1,6 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 
 type Message = Anthropic.MessageParam;
+type Bytes = Blob | Buffer<ArrayBuffer>;
 
 /** `fetch` sends each part of a Blob on its own, so old messages are joined in blocks of this many. */
 const BLOCK_MESSAGES = 64;
@@ -13,10 +14,10 @@ const blocks = new WeakMap<Message, { members: Message[]; blob: Blob }>();
  * Serialises each message once, so that a step costs little more in a long conversation than in a short one.
  * Blobs are joined without copying, and `fetch` copies one only once, where it copies a Buffer twice.
  */
-export function jsonOf({ messages, ...rest }: Anthropic.MessageCreateParamsStreaming): Blob | Buffer {
+export function jsonOf({ messages, ...rest }: Anthropic.MessageCreateParamsStreaming): Bytes {
   // The history still adds to what follows the last reply.
   const settled = messages.findLastIndex((message) => message.role === 'assistant') + 1;
-  const parts: (Blob | Buffer)[] = [Buffer.from(`${JSON.stringify(rest).slice(0, -1)},"messages":[`)];
+  const parts: Bytes[] = [Buffer.from(`${JSON.stringify(rest).slice(0, -1)},"messages":[`)];
   for (let start = 0; start < messages.length; start += BLOCK_MESSAGES) {
     if (start > 0) parts.push(Buffer.from(','));
     parts.push(blockOf(messages.slice(start, start + BLOCK_MESSAGES), settled - start));
@@ -27,7 +28,7 @@ export function jsonOf({ messages, ...rest }: Anthropic.MessageCreateParamsStrea
 }
 
 /** The first `settled` of them will not change. */
-function blockOf(members: Message[], settled: number): Blob | Buffer {
+function blockOf(members: Message[], settled: number): Bytes {
   const isFinal = settled >= BLOCK_MESSAGES;
   const known = blocks.get(members[0]!);
   if (isFinal && known?.members.every((message, index) => message === members[index])) return known.blob;

@@ -1,6 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jsonOf } from '../../../src/agent/model/body-json';
+import { call } from '../../fake/server';
+import { startAgent } from '../../support/agent';
 
 test('a request holds its messages as they are now, however the history grew, was cut or was repaired', async () => {
   let count = 0;
@@ -33,4 +35,15 @@ test('a request holds its messages as they are now, however the history grew, wa
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('a history of several blocks reaches the server whole', async () => {
+  const names = Array.from({ length: 70 }, (_, index) => `${index}.txt`);
+  const reads = names.map((file_path) => call('Read', { file_path }));
+  const files = Object.fromEntries(names.map((name) => [name, `in ${name}\n`]));
+  const { send, idle, fake } = await startAgent({ files, script: [...reads, 'Done.'] });
+  await send('Read them.');
+  await idle();
+  expect(fake.requests).toHaveLength(71);
+  for (const [index, read] of reads.entries()) expect(fake.resultOf(read).text).toContain(`in ${names[index]}`);
 });
