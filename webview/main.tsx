@@ -16,6 +16,7 @@ import { showHistory } from './history/history';
 import { receiveInspection } from './inspector/state';
 import { onKeys } from './keys';
 import { catchLostFocus } from './lost-focus';
+import { warmUpMarkdown } from './markdown/warm-up';
 import { catchReturningFocus } from './returning-focus';
 import { onIdleEscape, showRewind } from './rewind/opening';
 import { shownScreen } from './screen';
@@ -91,3 +92,4 @@ document.addEventListener(
 );
 send({ type: 'ready' });
 if (document.hasFocus()) onFocus();
+warmUpMarkdown();

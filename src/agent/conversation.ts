@@ -229,7 +229,8 @@ export class Conversation {
 
   /** Does ahead what the next message would wait for. */
   private getReady(): void {
-    this.parts.model.connect?.();
+    // Each of these holds the thread for a while at its first use.
+    setImmediate(() => this.parts.model.connect?.());
     if (!this.scheduler.isRunning) this.parts.gatherAhead();
   }
 

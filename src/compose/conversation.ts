@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { Background } from '../agent/background';
 import { Conversation, type ConversationParts } from '../agent/conversation';
 import { PromptCommands, withExpansions } from '../agent/expansion';
@@ -169,11 +170,14 @@ export async function openConversation(
 
   let rehearsal: Promise<void> | undefined;
   const rehearse = async (): Promise<void> => {
-    await rehearseGathering(gathering);
-    parts.toolbox.definitions();
-    parts.tuning();
-    // A login shell may take seconds.
-    if (host.trusted()) await shared.commandEnv();
+    const steps = [
+      () => rehearseGathering(gathering),
+      () => parts.toolbox.definitions(),
+      () => parts.tuning(),
+      // A login shell may take seconds.
+      () => host.trusted() && shared.commandEnv(),
+    ];
+    for (const step of steps) await letOthersRun().then<unknown>(step);
   };
   const parts: ConversationParts = {
     jobDesk,

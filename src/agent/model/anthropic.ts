@@ -2,6 +2,7 @@ import type Anthropic from '@anthropic-ai/sdk';
 // The client without its hundreds of resources, which halves what is loaded before the first request.
 import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
 import { modelInfo, type ModelInfo } from '../../protocol/models';
+import { breathe } from '../../store/breathe';
 import { parametersOf } from './body';
 import { jsonOf } from './body-json';
 import { headersFrom, type Connection } from './connection';
@@ -77,7 +78,11 @@ export function modelThrough(
           stream: true,
           signal,
         });
-        for await (const event of events) builder.add(event);
+        for await (const event of events) {
+          builder.add(event);
+          // After a stall, thousands may have arrived at once.
+          await breathe();
+        }
         signal.throwIfAborted();
         return builder.finish();
       } catch (error) {

@@ -8,8 +8,15 @@ const SCHEMAS: Record<Exclude<keyof Tuning, 'appendedPrompt' | 'atLimit' | 'hasB
   cacheLifetime: z.enum(['5m', '1h']),
 };
 
+/** Every step asks several times, and the editor copies its configuration for each answer, so this keeps the last. */
+export function watchTuning(subscriptions: vscode.Disposable[]): () => Partial<Tuning> {
+  let known: Partial<Tuning> | undefined;
+  subscriptions.push(vscode.workspace.onDidChangeConfiguration(() => (known = undefined)));
+  return () => (known ??= userTuning());
+}
+
 /** Only what the user has set, so that the environment's defaults hold otherwise. */
-export function userTuning(): Partial<Tuning> {
+function userTuning(): Partial<Tuning> {
   const settings = vscode.workspace.getConfiguration('redline');
   const given = Object.entries(SCHEMAS).flatMap(([key, schema]) => {
     const value = settings.inspect(key)?.globalValue;

@@ -20,7 +20,7 @@ import { watchReviewedFiles } from './review-watch';
 import { findRipgrep } from './ripgrep';
 import { watchSettings } from './settings-watch';
 import { Status } from './status';
-import { userTuning } from './tuning';
+import { watchTuning } from './tuning';
 import { chooseWorkingFolder, orderedRoots } from './working-folder';
 
 const HOW_TO_CONNECT =
@@ -150,7 +150,7 @@ function createAgent(
     ripgrep,
     language: languageServices(ripgrep, subscriptions),
     sources: editorSources,
-    tuning: userTuning,
+    tuning: watchTuning(subscriptions),
     saveBeforeCommands: () => settings().get('saveBeforeCommands', true),
   });
 }
