@@ -82,3 +82,18 @@ test("model and fetch traffic go through the editor's proxy", async (scene) => {
     page.close();
   }
 });
+
+test('a changed setting holds from the next request on', async ({ turn, fake }) => {
+  await turn();
+  try {
+    await set('redline.cacheLifetime', '5m');
+    await turn();
+  } finally {
+    await set('redline.cacheLifetime', undefined);
+  }
+  await turn();
+  assert.deepEqual(
+    fake.requests.map(({ body }) => body.cache_control.ttl),
+    ['1h', undefined, '1h'],
+  );
+});
