@@ -1,19 +1,9 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { inOwnFrame } from './frames';
 
 /** The height of a line of code, as in code.css. */
 const LINE_PIXELS = 18;
-
-/** The places that have come near. Filling them all at once would hold up a key press, so each gets a frame. */
-const due = new Set<() => void>();
-let nextFrame = 0;
-
-function fillNext(): void {
-  const [fill] = due;
-  nextFrame = fill ? requestAnimationFrame(fillNext) : 0;
-  due.delete(fill!);
-  fill?.();
-}
 
 interface LazyProps {
   /** About how tall the content will be. */
@@ -29,11 +19,10 @@ export function Lazy({ lines, eager, children }: LazyProps): JSX.Element {
   useEffect(() => {
     if (eager) setShown(true);
     if (!place.current) return;
-    const fill = (): void => setShown(true);
+    let cancel: (() => void) | undefined;
     const onMoved = (entries: IntersectionObserverEntry[]): void => {
-      if (entries.at(-1)!.isIntersecting) due.add(fill);
-      else due.delete(fill);
-      if (!nextFrame) fillNext();
+      cancel?.();
+      if (entries.at(-1)!.isIntersecting) cancel = inOwnFrame(() => setShown(true));
     };
     const observer = new IntersectionObserver(onMoved, {
       root: place.current.closest('.transcript'),
@@ -42,7 +31,7 @@ export function Lazy({ lines, eager, children }: LazyProps): JSX.Element {
     observer.observe(place.current);
     return () => {
       observer.disconnect();
-      due.delete(fill);
+      cancel?.();
     };
   }, [shown, eager]);
   return shown || eager ? <>{children()}</> : <div ref={place} style={{ height: `${lines * LINE_PIXELS}px` }} />;

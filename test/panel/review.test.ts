@@ -17,6 +17,7 @@ async function withTwoHunks(...after) {
 test('hunks are decided one by one', async () => {
   const { page, shows, button, read } = await withTwoHunks();
   await shows('Not applied yet: 1 file');
+  await page.locator('.hunk').last().locator('ins .hljs-number').waitFor();
   expect(await page.locator('ins .changed').allTextContents()).toEqual(['2', '2']);
   await button('Reject hunk').first().click();
   await eventually(async () => expect(await button('Accept hunk').count()).toBe(1));

@@ -43,6 +43,17 @@ test('a code block is coloured and usable, inside a list too', async () => {
   await eventually(() => expect(sent('useCode')).toMatchObject([{ action: 'apply', code: 'const a = "<b>";' }]));
 });
 
+test('all blocks that came before the highlighter get their colours, and a wide line can be scrolled to', async () => {
+  const wide = `const wide = [${'1234567, '.repeat(60)}'last'];`;
+  const blocks = [...Array(12).fill('const a = 1;'), wide].map((code) => `\`\`\`js\n${code}\n\`\`\`\n`);
+  const { page, ask } = await openPanel({ script: [blocks.join('\n')] });
+  await ask();
+  await eventually(async () => expect(await page.locator('.code-block:has(.hljs-keyword)').count()).toBe(13));
+  await page.getByText("'last'").click({ trial: true, timeout: 10_000 });
+  const pre = page.locator('.code-block > pre').last();
+  expect(await pre.evaluate(({ scrollLeft }) => scrollLeft)).toBeGreaterThan(1000);
+});
+
 test('a small upward scroll holds the view, even when a prompt comes', async () => {
   const next = {};
   next.promise = new Promise((resolve) => (next.resolve = resolve));

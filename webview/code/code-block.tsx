@@ -4,7 +4,7 @@ import { useEffect, useMemo, useState } from 'preact/hooks';
 import { hasEditor, send } from '../channel';
 import { IconButton } from '../controls';
 import { inGroups } from '../lazy';
-import { colour, highlighterFor } from './highlight';
+import { colour, useHighlighter } from './highlight';
 
 /** A block that streams is coloured and laid out again only in its last group of lines. */
 const GROUP_LINES = 100;
@@ -47,10 +47,10 @@ export function CodeBlock({ code, language }: { code: string; language: string }
 }
 
 function Coloured({ code, language }: { code: string; language: string }): JSX.Element {
-  const highlighter = highlighterFor(language);
+  const highlighter = useHighlighter(language);
   return useMemo(
     () => (
-      <span class="code-lines">
+      <span class="code-lines" style={{ '--lines': code.split('\n').length }}>
         {colour(code.split('\n'), language, highlighter).map((spans) => [
           spans.map(({ text, classes }) => (classes ? <span class={classes}>{text}</span> : text)),
           '\n',

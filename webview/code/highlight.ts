@@ -1,5 +1,6 @@
-import { signal } from '@preact/signals';
 import type { HLJSApi } from 'highlight.js';
+import { useEffect, useState } from 'preact/hooks';
+import { inOwnFrame } from '../frames';
 
 export interface Span {
   text: string;
@@ -9,24 +10,26 @@ export interface Span {
 /** Past this a text stays plain, since colouring it would hold up the panel. */
 const MAX_COLOURED_CHARACTERS = 20_000;
 
-const library = signal<HLJSApi>();
+let library: HLJSApi | undefined;
 let loading: Promise<unknown> | undefined;
 
-/** Loads the library on first use. A component that calls this is drawn again when it has come. */
-export function highlighterFor(language: string): HLJSApi | undefined {
-  if (!language) return undefined;
-  loading ??= load(language);
-  return library.value?.getLanguage(language) && library.value;
+/** Loads the library on first use. What was drawn before it came is coloured one piece a frame. */
+export function useHighlighter(language: string): HLJSApi | undefined {
+  const [highlighter, setHighlighter] = useState(library);
+  useEffect(() => {
+    if (highlighter || !language) return;
+    const queued = (loading ??= load(language)).then(() => inOwnFrame(() => setHighlighter(library)));
+    return () => void queued.then((cancel) => cancel());
+  }, [highlighter, language]);
+  return highlighter?.getLanguage(language) && highlighter;
 }
 
-/** Loading, compiling a grammar and colouring what is on screen are each slow, so each gets a task of its own. */
+/** Loading and compiling a grammar are both slow, so each gets a task of its own. */
 async function load(language: string): Promise<void> {
-  const nextTask = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
   const { default: highlighter } = await import('highlight.js/lib/common');
-  await nextTask();
+  await new Promise((resolve) => setTimeout(resolve));
   if (highlighter.getLanguage(language)) highlighter.highlight('a(1, "b");', { language });
-  await nextTask();
-  library.value = highlighter;
+  library = highlighter;
 }
 
 export function languageOf(path: string): string {

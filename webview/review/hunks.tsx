@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { FileDiff, Hunk } from '../../src/protocol/changes';
-import { colour, highlighterFor, languageOf } from '../code/highlight';
+import { colour, useHighlighter, languageOf } from '../code/highlight';
 import { Icon, Note } from '../controls';
 import { inGroups, Lazy } from '../lazy';
 import { VisibleText } from '../visible-text';
@@ -61,7 +61,7 @@ export function HunkLines({ hunk, ...rest }: { hunk: Hunk; path: string; onComme
 function Lines({ rows, path, onComment }: { rows: DiffRow[]; path: string; onComment?: OnComment }): JSX.Element {
   const [commented, setCommented] = useState<DiffRow>();
   const language = languageOf(path);
-  const highlighter = highlighterFor(language);
+  const highlighter = useHighlighter(language);
   const contents = useMemo(() => {
     // Each side is coloured as the code that it is; the two interleaved would not parse.
     const spansOf = new Map(
