@@ -137,7 +137,7 @@ test('every slash command answers', async () => {
     '/continue': '',
     '/compact': 'replaced with this summary',
     '/doctor': /✓ .*ripgrep/i,
-    '/fork': '── Fork: Greeting',
+    '/fork': 'Now in: Fork: Greeting',
     '/clear': '── New conversation',
     '/resume': /Open an earlier conversation\n.*Greeting/,
     '/plan': 'Plan · ',

@@ -104,8 +104,11 @@ export class Transcript {
       for (const id of earlier) this.printed.add(id);
       if (earlier.length > 0) this.say(faint(`${counted(earlier.length, 'earlier row')} left out; /export saves all.`));
     }
+    const hasSwitched = this.shownId && this.shownId !== status.id;
     this.shownId = status.id;
     for (const item of items.values()) if (isFinal(item, true)) this.finish(item);
+    // The heading may have scrolled away, and a fork looks just like its original.
+    if (hasSwitched && items.size > 0) this.say(faint(clipped(`Now in: ${status.title}`, this.screen.width)));
   }
 }
 
